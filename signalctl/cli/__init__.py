@@ -1,0 +1,31 @@
+"""Argument parsing and printing only. Commands import their work when called, so that `--help` stays quick."""
+
+import signal
+import sys
+
+import typer
+
+from signalctl.errors import SignalctlError
+
+app = typer.Typer(
+    help="Traffic-signal control on SUMO: from induction loops, behind a safety shield.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+def _stop(number: int, _frame: object) -> None:
+    print("signalctl: interrupted; finished work is kept", file=sys.stderr)
+    sys.exit(128 + number)
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, _stop)
+    signal.signal(signal.SIGTERM, _stop)
+    try:
+        app()
+    except (SignalctlError, OSError) as error:
+        print(f"signalctl: {error}", file=sys.stderr)
+        sys.exit(getattr(error, "exit_code", 1))
