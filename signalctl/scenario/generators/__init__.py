@@ -1,0 +1,14 @@
+"""Scenarios made from a recipe: a grid of any size, and the wide random family that policies train on."""
+
+from pathlib import Path
+
+from signalctl.scenario.generators.grid import build_grid
+from signalctl.scenario.generators.recipes import Built, GridRecipe, RandomRecipe, Recipe
+
+__all__ = ["Built", "GridRecipe", "RandomRecipe", "Recipe", "build"]
+
+
+def build(recipe: Recipe, folder: Path) -> Built:
+    """Write the recipe's SUMO files into `folder`. The same recipe always gives the same bytes."""
+    assert isinstance(recipe, GridRecipe)
+    return build_grid(recipe, folder)
