@@ -1,0 +1,150 @@
+"""The scenario: a SUMO configuration, and the keys that a YAML file or `--set` adds to it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from signalctl.errors import InputError
+from signalctl.scenario.generators import Recipe
+from signalctl.scenario.yaml_file import describe, read_yaml
+
+# The wheel carries the bundled scenarios inside the package; a checkout has them beside it.
+_PACKAGE = Path(__file__).parent.parent
+BUNDLED = (_PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent) / "scenarios"
+
+Seconds = Annotated[float, Field(ge=0, le=1e8)]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Keys(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+
+
+class Rules(Keys):
+    """Each key replaces the limit that is otherwise taken from the scenario's own programs."""
+
+    min_green_s: Annotated[Seconds, Field(ge=3)] | None = None
+    yellow_s: Annotated[Seconds, Field(ge=3)] | None = None
+    red_clearance_s: Seconds | None = None
+    max_cycle_s: Annotated[Seconds, Field(gt=0)] | None = None
+    phase_order: Literal["free", "fixed"] = "free"
+
+
+class Timed(Keys):
+    """Something that holds between two simulation times."""
+
+    begin_s: Seconds = 0
+    end_s: Seconds = 1e8
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.end_s <= self.begin_s:
+            raise ValueError("end_s must come after begin_s")
+        return self
+
+
+class Incident(Timed):
+    lane: str | None = None
+    edge: str | None = None
+    closed: bool = False
+    speed_m_s: Annotated[float, Field(gt=0)] | None = None
+
+    @model_validator(mode="after")
+    def _one_place_and_effect(self) -> Self:
+        if (self.lane is None) == (self.edge is None):
+            raise ValueError("give either lane or edge")
+        if self.closed == (self.speed_m_s is not None):
+            raise ValueError("give either `closed: true` or speed_m_s")
+        return self
+
+
+class DetectorFault(Timed):
+    kind: Literal["dead", "stuck", "missed"]
+    loops: tuple[str, ...] = ()
+    share: Share | None = None
+    miss_rate: Share = 0.3
+
+    @model_validator(mode="after")
+    def _one_choice(self) -> Self:
+        if bool(self.loops) == (self.share is not None):
+            raise ValueError("give either loops or share")
+        return self
+
+
+class FixedCycle(Keys):
+    """Settings of the `fixed-cycle` agent; splits and offsets are by signal id."""
+
+    cycle_s: Annotated[Seconds, Field(gt=0)] | None = None
+    splits: dict[str, tuple[Annotated[float, Field(gt=0)], ...]] = {}
+    offsets_s: dict[str, float] = {}
+
+
+class Scenario(Keys):
+    format_version: Literal[1] = 1
+    name: str
+    description: str = ""
+    sumocfg: Path | None = None
+    generate: Recipe | None = None
+    end_s: Seconds | None = None
+    warmup_s: Seconds = 0
+    demand_scale: Annotated[float, Field(gt=0, le=100)] = 1
+    signals: tuple[str, ...] | None = None
+    rules: Rules = Rules()
+    loops: Literal["auto", "own"] = "auto"
+    sensing: Literal["loops", "ideal"] = "loops"
+    incidents: tuple[Incident, ...] = ()
+    detector_faults: tuple[DetectorFault, ...] = ()
+    fixed_cycle: FixedCycle = FixedCycle()
+    sumo_options: dict[str, bool | int | float | str] = {}
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.sumocfg is None) == (self.generate is None):
+            raise ValueError("give either sumocfg or generate")
+        return self
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.stem for path in BUNDLED.glob("*.yaml"))
+
+
+def load(source: str | Path | Scenario, overrides: Mapping[str, Any] | None = None) -> Scenario:
+    """A scenario from a bundled name, a `.sumocfg` or a YAML file, with dotted keys overridden."""
+    if isinstance(source, Scenario):
+        origin, folder, keys = source.name, Path.cwd(), source.model_dump()
+    else:
+        origin, path = str(source), _locate(source)
+        folder = path.parent
+        keys = read_yaml(path) if path.suffix.lower() in (".yaml", ".yml") else {"sumocfg": path.name}
+        # Many projects give their file the same name, and tell them apart by folder.
+        generic = path.stem.lower() in ("run", "osm", "scenario", "sumo", "config")
+        keys = {"name": folder.name if generic and folder.name else path.stem} | keys
+    for dotted, value in (overrides or {}).items():
+        _assign(keys, dotted.split("."), value)
+    try:
+        scenario = Scenario.model_validate({key: value for key, value in keys.items() if value is not None})
+    except ValidationError as error:
+        raise InputError(f"{origin}: {describe(error)}") from None
+    if scenario.sumocfg is None:
+        return scenario
+    return scenario.model_copy(update={"sumocfg": folder / scenario.sumocfg.expanduser()})
+
+
+def _locate(source: str | Path) -> Path:
+    if Path(source).is_file():
+        return Path(source).absolute()
+    if str(source) in bundled_names():
+        return BUNDLED / f"{source}.yaml"
+    raise InputError(f"{source}: no such file, and not a bundled scenario ({', '.join(bundled_names())})")
+
+
+def _assign(keys: dict[str, Any], path: list[str], value: Any) -> None:
+    head, *rest = path
+    if not rest:
+        keys[head] = value
+        return
+    inner = keys[head] = dict(keys[head]) if isinstance(keys.get(head), dict) else {}
+    # SUMO's option names have dots of their own.
+    _assign(inner, [".".join(rest)] if head == "sumo_options" else rest, value)
