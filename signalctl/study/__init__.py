@@ -1,0 +1,1 @@
+"""Runs, metrics, statistics, batches and retiming."""

@@ -1,0 +1,88 @@
+"""What runs inside a worker (see process.py): a keeper, the server that it guards and, if asked, a fork per call.
+
+multiprocessing's own fork server re-runs the caller's script, and its pools share one queue that a killed worker can
+leave locked. Here a worker shares nothing but one socket with its caller.
+"""
+
+import os
+import pickle
+import signal
+import sys
+import tempfile
+import traceback
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import NoReturn
+
+import cloudpickle
+
+from signalctl.errors import SignalctlError
+
+
+def answer(connection: Connection) -> None:
+    """Make one call and send back (value, None) or (None, error)."""
+    request = connection.recv_bytes()
+    try:
+        function, item = pickle.loads(request)
+        reply = cloudpickle.dumps((function(item), None))
+    except Exception as error:
+        reply = pickle.dumps((None, _portable(error)))
+    sys.stdout.flush()
+    connection.send_bytes(reply)
+
+
+def _portable(error: Exception) -> Exception:
+    """Some errors, libsumo's among them, cannot be pickled."""
+    if isinstance(error, SignalctlError | MemoryError) or type(error) is OSError:
+        return error
+    plain = SignalctlError(f"{type(error).__name__}: {error}")
+    plain.add_note(traceback.format_exc())
+    return plain
+
+
+def _exit_status(pid: int) -> int:
+    """As a shell gives it: 128 plus the signal for a process that was killed."""
+    code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    return code if code >= 0 else 128 - code
+
+
+def serve(connection: Connection, fresh: bool) -> NoReturn:
+    status = 1
+    try:
+        with suppress(OSError):  # Short of memory, Linux should take a worker and not the caller.
+            Path("/proc/self/oom_score_adj").write_text("1000")
+        answer(connection)  # The preload.
+        while not fresh:
+            answer(connection)
+        # Only the forks read requests, so each starts from the same heap: SUMO's results can depend on it.
+        while pid := os.fork():
+            if died := _exit_status(pid):
+                os._exit(died)
+        answer(connection)
+        status = 0
+    finally:
+        os._exit(status)
+
+
+def keep(connection: Connection, fresh: bool) -> int:
+    """End the server and all it started once the caller says so or dies, however busy or stuck the server is."""
+    with tempfile.TemporaryDirectory(prefix="signalctl-", ignore_cleanup_errors=True) as scratch:
+        tempfile.tempdir = scratch
+        if not (server := os.fork()):
+            os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+            serve(connection, fresh)
+        os.setpgid(server, server)
+        connection.close()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.default_int_handler)
+        with suppress(KeyboardInterrupt):
+            os.read(0, 1)
+        with suppress(OSError):
+            os.killpg(server, signal.SIGKILL)
+        return _exit_status(server)
+
+
+if __name__ == "__main__":
+    os.set_inheritable(int(sys.argv[1]), False)
+    sys.exit(keep(Connection(int(sys.argv[1])), fresh=sys.argv[2] == "fresh"))
