@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from signalctl.scenario.generators.grid import build_grid
+from signalctl.scenario.generators.random_scenario import build_random
 from signalctl.scenario.generators.recipes import Built, GridRecipe, RandomRecipe, Recipe
 
 __all__ = ["Built", "GridRecipe", "RandomRecipe", "Recipe", "build"]
@@ -10,5 +11,4 @@ __all__ = ["Built", "GridRecipe", "RandomRecipe", "Recipe", "build"]
 
 def build(recipe: Recipe, folder: Path) -> Built:
     """Write the recipe's SUMO files into `folder`. The same recipe always gives the same bytes."""
-    assert isinstance(recipe, GridRecipe)
-    return build_grid(recipe, folder)
+    return build_grid(recipe, folder) if isinstance(recipe, GridRecipe) else build_random(recipe, folder)

@@ -39,3 +39,4 @@ Recipe = Annotated[GridRecipe | RandomRecipe, Field(discriminator="kind")]
 class Built:
     sumocfg: Path
     incidents: list[dict[str, Any]] = field(default_factory=list)  # as in a scenario YAML
+    load: Load | None = None  # of a random scenario

@@ -1,0 +1,71 @@
+"""The wide family of small networks that policies train on."""
+
+from pathlib import Path
+from typing import Any
+
+from signalctl.scenario.generators.capacity import best_split
+from signalctl.scenario.generators.draws import Draws
+from signalctl.scenario.generators.random_signals import random_signals
+from signalctl.scenario.generators.random_streets import Town
+from signalctl.scenario.generators.random_traffic import Demand, arrivals, flows_of, random_demand, random_fleet, scaled
+from signalctl.scenario.generators.recipes import Built, Load, RandomRecipe
+from signalctl.scenario.generators.streets import Road
+from signalctl.scenario.generators.sumo_files import write_scenario
+from signalctl.scenario.generators.traffic import pedestrians
+
+LOADS: dict[Load, int] = {"light": 45, "moderate": 22, "heavy": 18, "oversaturated": 15}
+# The fullest lane's degree of saturation, under the best fixed split of the network's own programs.
+SATURATION = {"light": (0.2, 0.55), "moderate": (0.55, 0.78), "heavy": (0.78, 0.97), "oversaturated": (1.05, 1.3)}
+INCIDENT_SHARE = 0.15
+
+
+def build_random(recipe: RandomRecipe, folder: Path) -> Built:
+    draws = Draws(recipe.seed)
+    # Drawn even when given, so that one seed is the same town at every load.
+    drawn_load = draws.pick(LOADS)
+    load = recipe.load or drawn_load
+    town, demand = _town_with_traffic(draws)
+    signals = random_signals(town.signalised, draws)
+    fleet, following = random_fleet(draws)
+
+    cycle_s, saturation = draws.choice((60, 72, 90, 90, 90, 110)), draws.uniform(*SATURATION[load])
+    busiest = draws.choice(signals)
+    targets = {signal: saturation * (1 if signal is busiest else draws.uniform(0.85, 1.1)) for signal in signals}
+    demand = scaled(demand, {signal: min(target, saturation) for signal, target in targets.items()}, cycle_s, following)
+    flows = flows_of(demand)
+    for signal in signals:
+        signal.greens_s = [round(green_s) for green_s in best_split(signal, cycle_s, flows, following)[0]]
+        signal.offset_s = draws.randrange(cycle_s)
+
+    walkers = [
+        walk
+        for node in town.signalised
+        if node.crossings
+        for walk in pedestrians(node, recipe.duration_s, per_hour=draws.log_uniform(30, 300))
+    ]
+    busy_roads = list(dict.fromkeys(movement.target for trip in demand for movement in trip))
+    incidents = [_incident(draws.choice(busy_roads), recipe.duration_s, draws)] if draws.chance(INCIDENT_SHARE) else []
+    traffic = [fleet, *walkers, *arrivals(demand, recipe.duration_s, draws)]
+    return Built(write_scenario(folder, "random", town.nodes, signals, traffic, recipe.duration_s), incidents, load)
+
+
+def _town_with_traffic(draws: Draws) -> tuple[Town, Demand]:
+    """One-way streets can cut a junction off. Such a town is drawn again."""
+    while True:
+        town = Town(draws)
+        demand = random_demand(town.nodes, draws)
+        used = {movement.source for trip in demand for movement in trip}
+        if all(sum(road in used for road in node.incoming) > 1 for node in town.signalised):
+            return town, demand
+
+
+def _incident(road: Road, duration_s: int, draws: Draws) -> dict[str, Any]:
+    """Close a lane that no route depends on, or else slow the road."""
+    begin_s = round(draws.uniform(0.15, 0.5) * duration_s)
+    times = {"begin_s": begin_s, "end_s": begin_s + round(draws.uniform(0.15, 0.35) * duration_s)}
+    lane = draws.randrange(road.lanes)
+    ways = [{to for _, to in movement.links} for movement in road.start.movements if movement.target is road]
+    ways += [set(movement.lanes) for movement in road.movements]
+    if not road.pieces and {lane} not in ways:
+        return {"lane": f"{road.edges[0]}_{lane + road.sidewalk}", **times, "closed": True}
+    return {"edge": road.edges[0], **times, "speed_m_s": round(draws.uniform(1.5, 4), 1)}
