@@ -44,7 +44,7 @@ def best_split(signal: Signal, cycle_s: int, flows: Flows, following: Following)
     The cycle is stretched where its clearances and minimum greens would leave little to share.
     """
     stages, movements = signal.stages, signal.movements
-    changes = [signal.change(now, then) for now, then in zip(stages, stages[1:] + stages[:1], strict=True)]
+    changes = signal.changes()
     least_s = [_least_green_s(signal, letters) for letters in stages]
     fixed_s = sum(least_s) + sum(phase.duration_s for change in changes for phase in change)
     spare_s = max(cycle_s - fixed_s, 20)

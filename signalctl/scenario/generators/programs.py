@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from signalctl.scenario.generators.streets import Crossing, Movement, Node, Road, Stream, conflict
@@ -62,12 +63,16 @@ class Signal:
 
     def phases(self) -> list[Phase]:
         phases = []
-        for green_s, now, then in zip(self.greens_s, self.stages, self.stages[1:] + self.stages[:1], strict=True):
-            phases += [Phase(green_s, now, is_stage=True), *self.change(now, then)]
+        for green_s, letters, change in zip(self.greens_s, self.stages, self.changes(), strict=True):
+            phases += [Phase(green_s, letters, is_stage=True), *change]
         return phases
 
-    def change(self, now: Stage, then: Stage) -> list[Phase]:
-        """The phases between two stages. A protected green that becomes permissive shows yellow too."""
+    def changes(self) -> list[list[Phase]]:
+        """The phases that follow each stage."""
+        return [self._change(now, then) for now, then in pairwise([*self.stages, self.stages[0]])]
+
+    def _change(self, now: Stage, then: Stage) -> list[Phase]:
+        """A protected green that becomes permissive shows yellow too."""
         ending = [stream for stream in now if stream not in then or (now[stream], then[stream]) == ("G", "g")]
         if not ending:
             return []

@@ -29,9 +29,9 @@ def build_random(recipe: RandomRecipe, folder: Path) -> Built:
     fleet, following = random_fleet(draws)
 
     cycle_s, saturation = draws.choice((60, 72, 90, 90, 90, 110)), draws.uniform(*SATURATION[load])
-    busiest = draws.choice(signals)
-    targets = {signal: saturation * (1 if signal is busiest else draws.uniform(0.85, 1.1)) for signal in signals}
-    demand = scaled(demand, {signal: min(target, saturation) for signal, target in targets.items()}, cycle_s, following)
+    targets = {signal: saturation * min(1, draws.uniform(0.85, 1.1)) for signal in signals}
+    targets[draws.choice(signals)] = saturation
+    demand = scaled(demand, targets, cycle_s, following)
     flows = flows_of(demand)
     for signal in signals:
         signal.greens_s = [round(green_s) for green_s in best_split(signal, cycle_s, flows, following)[0]]

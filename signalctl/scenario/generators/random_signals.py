@@ -4,7 +4,7 @@ from itertools import combinations, zip_longest
 
 from signalctl.scenario.generators.draws import Draws
 from signalctl.scenario.generators.programs import Signal, Stage, ahead_and_right, left_turns, stage
-from signalctl.scenario.generators.streets import Movement, Node, Road, conflict
+from signalctl.scenario.generators.streets import Movement, Node, Road, Stream, conflict
 
 OPPOSITE_WITHIN_DEG = 40
 JOINED_WITHIN_M = 85
@@ -27,16 +27,12 @@ def random_signals(nodes: list[Node], draws: Draws) -> list[Signal]:
         free_rights = [movement for movement in rights if movement.has_own_lanes and not movement.source.end.crossings]
         groups = _side_by_side(by_node)
         stages = _stages(joined, [_with_overlaps(group, free_rights) for group in groups] if overlaps else groups)
-        slips = [movement for movement in free_rights if draws.chance(slip_share)]
-        # A stage that serves nothing but slip links is not needed, and a signal needs two stages.
-        needed = [letters for letters in stages if letters.keys() - slips]
-        if len(needed) > 1:
-            stages = [letters | dict.fromkeys(slips, "g") for letters in needed]
+        stages = _with_slips(stages, [movement for movement in free_rights if draws.chance(slip_share)])
         signal = Signal(joined, [s for number, s in enumerate(stages) if s not in stages[:number]], [])
         signal.yellow_s = draws.randint(3, 6) if draws.chance(0.15) else yellow_s
         signal.all_red_s = draws.randint(0, 3) if draws.chance(0.15) else all_red_s
         signal.min_green_s = draws.pick({5: 45, 7: 20, 10: 22, 15: 13}) if states_minimum else None
-        signal.turn_on_red = [m for m in rights if not m.source.end.crossings and draws.chance(turn_on_red_share)]
+        _allow_turns_on_red(signal, [movement for movement in rights if draws.chance(turn_on_red_share)])
         signals.append(signal)
     return signals
 
@@ -130,7 +126,30 @@ def _stages(nodes: list[Node], groups: list[Group]) -> list[Stage]:
         if all(movement.turn != "right" for movement in group):
             unyielding = group
         stages.append(stage(group, [c for c in crossings if not any(conflict(c, other) for other in unyielding)]))
-    unserved = {crossing.node for crossing in crossings if not any(crossing in letters for letters in stages)}
-    if unserved:
+    if not set(crossings) <= set().union(*stages):
         stages.append(stage([], crossings))
     return stages
+
+
+def _with_slips(stages: list[Stage], rights: Group) -> list[Stage]:
+    """Keep these right turns green throughout, except where a rival that also yields would wait for them for ever."""
+    slips: Stage = {}
+    for right in rights:
+        if not any(conflict(right, other) for letters in [*stages, slips] for other in _yielding(letters)):
+            slips[right] = "g"
+    # A stage that serves nothing but slip links is not needed, and a signal needs two stages.
+    needed = [letters for letters in stages if letters.keys() - slips]
+    return [letters | slips for letters in needed] if len(needed) > 1 else stages
+
+
+def _allow_turns_on_red(signal: Signal, rights: Group) -> None:
+    """As with slip links, two rivals must never both yield."""
+    shown = [*signal.stages, *(phase.letters for change in signal.changes() for phase in change)]
+    for right in rights:
+        rivals = [other for letters in shown if right not in letters for other in _yielding(letters)]
+        if not right.source.end.crossings and not any(conflict(right, o) for o in [*rivals, *signal.turn_on_red]):
+            signal.turn_on_red.append(right)
+
+
+def _yielding(letters: Stage) -> list[Stream]:
+    return [stream for stream, letter in letters.items() if letter == "g"]

@@ -9,8 +9,8 @@ from xml.etree.ElementTree import Element
 
 from signalctl.scenario.generators.capacity import Flows, Following, best_split, gap_share
 from signalctl.scenario.generators.draws import Draws
-from signalctl.scenario.generators.programs import Signal
-from signalctl.scenario.generators.random_streets import SIDE_STREET_PRIORITY
+from signalctl.scenario.generators.programs import Signal, left_turns
+from signalctl.scenario.generators.random_streets import JUNCTION_WIDTH_M, SIDE_STREET_PRIORITY
 from signalctl.scenario.generators.streets import Movement, Node, Road
 from signalctl.scenario.generators.sumo_files import element
 from signalctl.scenario.generators.traffic import flow, route_choice
@@ -48,7 +48,7 @@ def random_demand(nodes: list[Node], draws: Draws) -> Demand:
     """Trips from every entry, in proportions that favour major roads and sometimes a left turn."""
     turning = {road: _turning_shares(road, draws) for node in nodes for road in node.incoming}
     minor_share, unevenness = draws.log_uniform(0.25, 1), draws.uniform(0.1, 0.6)
-    demand = {}
+    demand: Demand = {}
     for road in (road for node in nodes if not node.movements for road in node.outgoing):
         importance = {SIDE_STREET_PRIORITY: 0.12, 2: minor_share}.get(road.priority, 1)
         per_hour = 300 * road.lanes * importance * draws.lognormvariate(0, unevenness)
@@ -91,12 +91,17 @@ def scaled(demand: Demand, targets: dict[Signal, float], cycle_s: int, following
     """Bring each signal near its target degree of saturation, then the fullest one onto it."""
     signal_at = {node: signal for signal in targets for node in signal.nodes}
     passes = {trip: [signal_at[m.source.end] for m in trip if m.source.end in signal_at] for trip in demand}
+    used = list(flows_of(demand))
+    blocks = {road: signal for node, signal in signal_at.items() for road in node.incoming if road.start in signal_at}
     for each_signal in (True,) * 5 + (False,) * 4:
         flows = flows_of(demand)
         room = {s: target / best_split(s, cycle_s, flows, following)[1] for s, target in targets.items()}
         if not each_signal:
             room = dict.fromkeys(room, min(room.values()))
-        limits = {m: _room_outside_signals(m, m.source.end in signal_at, flows, following) for m in list(flows)}
+        limits = {m: _room_outside_signals(m, m.source.end in signal_at, flows, following) for m in used}
+        for block, signal in blocks.items():
+            for movement, storage_room in _room_in_block(block, cycle_s, flows, following):
+                limits[movement] = min(limits.get(movement, math.inf), targets[signal] * storage_room)
         # Saturation grows faster than flow where turns yield, so whole steps would overshoot.
         demand = {
             trip: per_hour
@@ -115,6 +120,15 @@ def _room_outside_signals(movement: Movement, signalised: bool, flows: Flows, fo
     major = [other for other in road.end.movements if other.source.priority > SIDE_STREET_PRIORITY]
     capacity = 0.5 * following.lane_per_hour(movement) * gap_share(movement, [*major], flows)
     return min(room, UNSIGNALISED_SATURATION * capacity / flows[movement])
+
+
+def _room_in_block(road: Road, cycle_s: int, flows: Flows, following: Following) -> Iterator[tuple[Movement, float]]:
+    """A road between two signals must store a cycle's worth of those who turn into it, and of those who turn left."""
+    lane_per_hour = (road.start.distance_m(road.end) - JUNCTION_WIDTH_M) / following.spacing_m * 3600 / cycle_s
+    turning_in = [m for m in road.start.movements if m.target is road and m.turn != "straight"]
+    for movements, lanes in ((turning_in, road.lanes), (left_turns([road]), 1)):
+        if per_hour := sum(flows[movement] for movement in movements):
+            yield from ((movement, lanes * lane_per_hour / per_hour) for movement in movements)
 
 
 def arrivals(demand: Demand, duration_s: int, draws: Draws) -> list[Element]:
