@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from signalctl.cli import driving, inspect, run
 from signalctl.errors import SignalctlError
 
 app = typer.Typer(
@@ -14,6 +15,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.add_typer(driving.app, name="driving")
+app.command()(run.run)
+app.command()(inspect.inspect)
 
 
 def _stop(number: int, _frame: object) -> None:

@@ -1,0 +1,1 @@
+"""Car-following: recorded events, models of human drivers, automated vehicles, and both inside SUMO."""
