@@ -1,0 +1,1 @@
+"""Signals, phases, conflicts, clearances and loop placement, from the scenario's files. Needs no running SUMO."""
