@@ -1,0 +1,1 @@
+"""From loop events to counts, queues and arrivals; detector faults."""

@@ -1,0 +1,73 @@
+"""What an agent may know."""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from signalctl.network.model import Network
+from signalctl.sensing.estimator import LANE
+from signalctl.sensing.sensors import Sensors
+from signalctl.shield.shield import Shield
+
+
+class Observation:
+    """Arrays over all lanes, phases and signals of the network. They are renewed in place: copy what you keep.
+
+    By lane (`network.lanes`; a crossing is a lane whose queue is 1 while its button is pressed):
+
+    - `queue`: vehicles at the stop line or held before it, as far back as the advance loop; `overflow`: beyond it.
+    - `approaching`: vehicles that have passed the advance loop and are not yet due.
+    - `arrivals[lane, k]`: those due in k + 1 seconds; `platoons[lane, k]`: later ones, sent by the signal upstream.
+    - `count`, `occupancy` (0 to 1), `speed_m_s`, `present`: the stop-line loop in the last second.
+    - `arrival_rate`: vehicles per second over the last few minutes.
+    - `green`: the part of the lane's traffic that has green; `waiting_s`: how long its first vehicle has stood.
+    - `downstream_queue`, `downstream_fullness` (0 to 1): where its traffic goes next.
+    - `failed`: its stop-line loop has failed, so the figures above are a recall's assumptions.
+
+    By signal: `phase`, the one shown or being changed to, counted within the signal. By phase: `allowed`, whether the
+    shield would grant it now. `service` relates phases to lanes; `per_phase` and `best` do the usual sums over it.
+    """
+
+    def __init__(self, network: Network, sensors: Sensors, shield: Shield) -> None:
+        self.time_s = 0.0
+        self.tick = 0
+        self.spans, self.service = network.spans, network.service
+        self.signals, self.phases = shield.signals, shield.phases
+        self.lanes, self.loops, self.discharge = sensors.lanes, sensors.loops, sensors.discharge
+        self.expected = sensors.arrivals
+        self.arrivals, self.platoons = sensors.arrivals
+        self.phase, self.allowed = self.signals["phase"], self.phases["allowed"]
+        self._served = self.service["protected"] + self.service["permissive"]
+        self._phase_of_entry, self._lane_of_entry = self.service["phase"].copy(), self.service["lane"].copy()
+        self._first_phase = self.spans["first_phase"].copy()
+
+    def __getattr__(self, field: str) -> np.ndarray:
+        if field not in (LANE.names or ()):
+            raise AttributeError(f"an observation has no '{field}'")
+        return self.lanes[field]
+
+    def per_phase(self, by_lane: np.ndarray) -> NDArray[np.float64]:
+        """For each phase, the sum of `by_lane` over the lanes it serves, each by the part that gets green."""
+        return np.bincount(self._phase_of_entry, by_lane[self._lane_of_entry] * self._served, len(self.phases))
+
+    def best(self, scores: np.ndarray) -> NDArray[np.int64]:
+        """For each signal, its allowed phase with the highest score. A tie keeps the present phase."""
+        return best_allowed(np.asarray(scores, float), self.signals, self.phases)
+
+
+@njit(cache=True)
+def best_allowed(scores: np.ndarray, signals: np.ndarray, phases: np.ndarray) -> NDArray[np.int64]:
+    if len(scores) != len(phases):
+        raise ValueError("expected one score per phase")
+    chosen = np.empty(len(signals), np.int64)
+    for number in range(len(signals)):
+        first, best = signals[number].first_phase, signals[number].phase
+        for phase in range(signals[number].phases):
+            if np.isnan(scores[first + phase]):
+                raise ValueError("a score is not a number")
+            if phases[first + phase].allowed and (
+                scores[first + phase] > scores[first + best] or not phases[first + best].allowed
+            ):
+                best = phase
+        chosen[number] = best
+    return chosen
