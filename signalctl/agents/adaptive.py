@@ -1,0 +1,129 @@
+"""Our best hand-written rule: give the green to the phase that would move vehicles fastest.
+
+A phase is rated by the vehicles it could serve per second, the change into it included, over the length of green that
+suits it best; this is the priority index of Lämmer and Helbing (2008). Here each lane discharges at its measured flow,
+and its vehicles count for more when its queue is long and for less when the road beyond is full or the lane has stalled.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from signalctl.agents.base import Agent
+from signalctl.network.model import Network
+from signalctl.scenario.spec import Scenario
+from signalctl.sensing.estimator import HORIZON, SATURATION_VEH_S
+from signalctl.sensing.observation import Observation
+
+GREENS = (2, 4, 6, 9, 13, 18, 26)  # the lengths of green that are rated, in ticks
+
+
+class Weights(NamedTuple):
+    hold: float = 1.3
+    """The present phase's advantage."""
+    hold_per_queue: float = 0.02
+    """More of it per queued vehicle that is moving off: lost time costs most when a junction is busy."""
+    hold_s: float = 1.0
+    """Added to every rated green of the present phase, so that one passing vehicle does not hold it."""
+    switch_s: float = 3.0
+    """Time lost by a change, beyond its clearance."""
+    lead_s: float = 1.5
+    """Drivers brake this long before a red light, so they count as due that much sooner."""
+    moving: float = 1.5
+    """A vehicle that need not stop, against one that stands."""
+    platoon: float = 0.5
+    long_queue: float = 0.03
+    waiting: float = 0.005
+    full_downstream: float = 0.5
+    blocked: float = 0.9
+    measured_flow: float = 0.7
+    pedestrian: float = 1.0
+    kept_green: float = 1.0
+    """Of what a lane that stays green serves during the change."""
+    due_soon: float = 0.05
+    """For a phase that the maximum cycle will soon force anyway."""
+
+
+class Adaptive(Agent):
+    def __init__(
+        self, network: Network, scenario: Scenario, rng: np.random.Generator, weights: Weights | None = None
+    ) -> None:
+        super().__init__(network, scenario, rng)
+        self._weights = np.array([weights or Weights()], [(name, "f8") for name in Weights._fields])
+        self._change_s = np.array([signal.change_s for signal in network.signals], float)
+
+    def scores(self, observation: Observation) -> np.ndarray:
+        seen = observation
+        lanes = seen.lanes, seen.expected, seen.service, seen.discharge
+        return _scores(seen.tick, seen.signals, seen.phases, seen.spans, *lanes, self._change_s, self._weights)
+
+    def act(self, observation: Observation) -> np.ndarray:
+        return observation.best(self.scores(observation))
+
+
+@njit(cache=True, fastmath=True)
+def _scores(
+    now: int,
+    signals: np.ndarray,
+    phases: np.ndarray,
+    spans: np.ndarray,
+    lanes: np.ndarray,
+    expected: np.ndarray,
+    service: np.ndarray,
+    discharge: np.ndarray,
+    change_s: np.ndarray,
+    settings: np.ndarray,
+) -> np.ndarray:
+    weights = settings[0]
+    scores = np.zeros(len(phases))
+    served = np.empty((len(phases), len(GREENS)))
+    demand = np.empty(HORIZON)
+    for number in range(len(signals)):
+        signal, span = signals[number], spans[number]
+        first, options = span.first_phase, 0
+        for phase in range(span.phases):
+            options += phases[first + phase].allowed
+        if options < 2:
+            continue
+        served[first : first + span.phases] = 0
+        moving_off, change = 0.0, int(change_s[number])
+        for at in range(span.first_lane, span.first_lane + span.lanes):
+            lane = lanes[at]
+            total = standing = (lane.queue + lane.overflow) * (weights.pedestrian if lane.is_crossing else 1.0)
+            for slot in range(HORIZON):
+                total += expected[0, at, slot] + weights.platoon * expected[1, at, slot]
+                demand[slot] = total
+            if total < 0.02:
+                continue
+            worth = 1 + weights.long_queue * standing + weights.waiting * lane.waiting_s
+            worth *= max(0.02, 1 - weights.full_downstream * lane.downstream_fullness**2)
+            column = span.first_service + at - span.first_lane
+            for phase in range(span.phases):
+                cell, holding = discharge[column + phase * span.lanes], phase == signal.phase
+                if not cell.expected_veh_s or not phases[first + phase].allowed:
+                    continue
+                flow = cell.expected_veh_s + weights.measured_flow * (cell.flow_veh_s - cell.expected_veh_s)
+                value = worth * (1 - weights.blocked * cell.blocked) * min(1.0, 1.25 * flow / SATURATION_VEH_S)
+                moving_off += holding * lane.green * (1 - cell.blocked) * standing
+                wait = 0 if holding else change
+                for option in range(len(GREENS)):
+                    due = demand[min(HORIZON - 1, int(wait + GREENS[option] + weights.lead_s))]
+                    green_s = GREENS[option] + weights.kept_green * lane.green * wait
+                    cleared = min(due, SATURATION_VEH_S * green_s + (not lane.present))
+                    unstopped = max(0.0, cleared - standing) * (weights.moving - 1) * (not lane.present)
+                    served[first + phase, option] += value * (cleared + unstopped)
+        for phase in range(span.phases):
+            holding = phase == signal.phase
+            lost_s = weights.hold_s if holding else change + weights.switch_s
+            for option in range(len(GREENS)):
+                scores[first + phase] = max(
+                    scores[first + phase], served[first + phase, option] / (GREENS[option] + lost_s)
+                )
+            if holding:
+                scores[first + phase] = (
+                    scores[first + phase] * (weights.hold + weights.hold_per_queue * moving_off) + 0.005
+                )
+            elif phases[first + phase].deadline - now < 50:
+                scores[first + phase] += weights.due_soon * (1 - (phases[first + phase].deadline - now) / 50)
+    return scores

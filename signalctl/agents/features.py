@@ -1,0 +1,123 @@
+"""The inputs of learned policies: scaled, and alike for every lane and phase, so that none is tied to an index."""
+
+import numpy as np
+from numba import njit
+
+from signalctl.network.model import Network
+from signalctl.sensing.estimator import HORIZON, SATURATION_VEH_S
+from signalctl.sensing.observation import Observation
+
+LANE_FEATURES = (
+    *("queue", "queue_root", "overflow", "due_2s", "due_4s", "due_7s", "due_11s", "due_later"),
+    *("platoon_10s", "platoon_18s", "platoon_later", "upstream_queue", "downstream_queue", "downstream_fullness"),
+    *("present", "occupancy", "count", "arrival_rate", "green", "green_time", "waiting", "stalled"),
+    *("failed", "is_crossing", "lookahead", "filled"),
+)
+SERVICE_FEATURES = ("flow", "kept_flow", "protected", "green")
+"""By phase and lane: the flow to expect, as a part of saturation; what of it runs on through the change; the letters."""
+PHASE_FEATURES = ("is_present", "due_soon", "due_later", "held", "just_begun", "change", "least_green", "must_leave")
+
+_DUE_EDGES = (0, 2, 4, 7, 11, HORIZON)
+_PLATOON_EDGES = (0, 10, 18, HORIZON)
+
+
+class Features:
+    """Three float32 arrays, `lanes`, `service` and `phases`, in the network's order, which `update` renews in place."""
+
+    def __init__(self, network: Network) -> None:
+        self.lanes = np.zeros((len(network.lanes), len(LANE_FEATURES)), np.float32)
+        self.service = np.zeros((len(network.service), len(SERVICE_FEATURES)), np.float32)
+        self.phases = np.zeros((network.spans["phases"].sum(), len(PHASE_FEATURES)), np.float32)
+        self.deciding = np.zeros(len(network.signals), bool)
+        """By signal: whether the shield leaves it a choice."""
+        for number, signal in enumerate(network.signals):
+            own = self.phases[network.phases_of(number)]
+            own[:, PHASE_FEATURES.index("change")] = signal.change_s / 5
+            # What serving a phase commits to: the longest minimum green of the links that are not always on.
+            ending = signal.green & ~signal.green.all(axis=0)
+            own[:, PHASE_FEATURES.index("least_green")] = np.log1p(
+                (ending * signal.limits.min_green_s).max(axis=1) / 10
+            )
+
+    def update(self, observation: Observation, everywhere: bool = True) -> None:
+        """Without `everywhere`, signals that have no choice keep their old rows, which saves over half the work."""
+        seen = observation
+        sources = seen.signals, seen.phases, seen.spans, seen.lanes, seen.expected, seen.service, seen.discharge
+        _fill(seen.tick, everywhere, *sources, self.lanes, self.service, self.phases, self.deciding)
+
+
+@njit(cache=True, fastmath=True)
+def _fill(
+    now: int,
+    everywhere: bool,
+    signals: np.ndarray,
+    phases: np.ndarray,
+    spans: np.ndarray,
+    lanes: np.ndarray,
+    expected: np.ndarray,
+    service: np.ndarray,
+    discharge: np.ndarray,
+    lane_rows: np.ndarray,
+    service_rows: np.ndarray,
+    phase_rows: np.ndarray,
+    deciding: np.ndarray,
+) -> None:
+    for number in range(len(signals)):
+        signal, span = signals[number], spans[number]
+        options, latest = 0, now
+        for at in range(span.first_phase, span.first_phase + span.phases):
+            options += phases[at].allowed
+            latest = max(latest, phases[at].latest)
+        deciding[number] = options > 1
+        if options < 2 and not everywhere:
+            continue
+        for offset in range(span.lanes):
+            at = span.first_lane + offset
+            _fill_lane(lanes[at], expected, at, lane_rows)
+            present = discharge[span.first_service + signal.phase * span.lanes + offset]
+            for cell in range(span.first_service + offset, span.first_service + span.phases * span.lanes, span.lanes):
+                flow = discharge[cell].flow_veh_s * (1 - discharge[cell].blocked)
+                service_rows[cell, 0] = flow / SATURATION_VEH_S
+                service_rows[cell, 1] = min(flow, present.flow_veh_s * (1 - present.blocked)) / SATURATION_VEH_S
+                service_rows[cell, 2] = service[cell].protected
+                service_rows[cell, 3] = service[cell].protected + service[cell].permissive
+        for offset in range(span.phases):
+            at = span.first_phase + offset
+            phase_rows[at, 0] = offset == signal.phase
+            phase_rows[at, 1] = max(0.0, 1 - (phases[at].deadline - now) / 30)
+            phase_rows[at, 2] = max(0.0, 1 - (phases[at].deadline - now) / 90)
+            phase_rows[at, 3] = min(2.0, max(0, now - signal.settled_at) / 30)
+            phase_rows[at, 4] = max(0.0, 1 - max(0, now - signal.settled_at) / 10)
+            phase_rows[at, 7] = max(0.0, 1 - (latest - now) / 20)
+
+
+@njit(cache=True, fastmath=True, inline="always")
+def _fill_lane(lane: np.void, expected: np.ndarray, at: int, rows: np.ndarray) -> None:
+    rows[at, 0] = lane["queue"] / 10
+    rows[at, 1] = np.sqrt(max(lane["queue"], 0.0)) / 2
+    rows[at, 2] = np.sqrt(lane["overflow"]) / 4
+    for window in range(len(_DUE_EDGES) - 1):
+        total = 0.0
+        for slot in range(_DUE_EDGES[window], _DUE_EDGES[window + 1]):
+            total += expected[0, at, slot]
+        rows[at, 3 + window] = total
+    for window in range(len(_PLATOON_EDGES) - 1):
+        total = 0.0
+        for slot in range(_PLATOON_EDGES[window], _PLATOON_EDGES[window + 1]):
+            total += expected[1, at, slot]
+        rows[at, 8 + window] = total / 2
+    rows[at, 11] = np.sqrt(max(lane["upstream_queue"], 0.0)) / 3
+    rows[at, 12] = np.sqrt(max(lane["downstream_queue"], 0.0)) / 3
+    rows[at, 13] = lane["downstream_fullness"]
+    rows[at, 14] = lane["present"]
+    rows[at, 15] = lane["occupancy"]
+    rows[at, 16] = lane["count"]
+    rows[at, 17] = lane["arrival_rate"] * 5
+    rows[at, 18] = lane["green"]
+    rows[at, 19] = min(lane["green_s"], 15) / 15
+    rows[at, 20] = min(lane["waiting_s"], 120) / 60
+    rows[at, 21] = min(lane["stalled_s"], 10) / 5
+    rows[at, 22] = lane["failed"]
+    rows[at, 23] = lane["is_crossing"]
+    rows[at, 24] = lane["lookahead"] / 10
+    rows[at, 25] = lane["queue"] / lane["storage"]

@@ -1,0 +1,37 @@
+"""Arguments that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from signalctl.errors import InputError
+
+if TYPE_CHECKING:
+    from signalctl.scenario.spec import Scenario
+
+Source = Annotated[str, typer.Argument(metavar="SCENARIO", help="A bundled name, a .sumocfg or a scenario YAML.")]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Override a scenario key, as in rules.yellow_s=4."),
+]
+End = Annotated[float | None, typer.Option(help="The simulation time at which to close, in seconds.")]
+Out = Annotated[Path, typer.Option(help="The folder for the results.")]
+
+
+def overrides_from(settings: list[str] | None, end: float | None) -> dict[str, Any]:
+    from signalctl.scenario.yaml_file import parse_yaml
+
+    overrides = {}
+    for setting in settings or ():
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"--set {setting}: expected key=value")
+        overrides[key.strip()] = parse_yaml(value, f"--set {key}")
+    return overrides if end is None else overrides | {"end_s": end}
+
+
+def scenario_from(source: str, settings: list[str] | None, end: float | None) -> "Scenario":
+    from signalctl.scenario.spec import load
+
+    return load(source, overrides_from(settings, end))

@@ -1,0 +1,43 @@
+"""`signalctl run`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from signalctl.cli.options import End, Out, Settings, Source, scenario_from
+
+_SHOWN = {
+    "delay_s": "delay {:.1f} s per vehicle",
+    "travel_time_s": "travel time {:.1f} s",
+    "vehicles": "{} vehicles",
+    "unfinished": "{} unfinished",
+    "teleports": "{} teleports",
+    "violations": "{} violations of the timing rules",
+    "override_rate": "{:.1%} of requests overridden",
+}
+
+
+def run(
+    source: Source,
+    agent: Annotated[str, typer.Option(help="A name, a policy's folder or package.module:Class.")] = "adaptive",
+    seed: int = 1,
+    backend: Literal["libsumo", "traci"] = "libsumo",
+    gui: Annotated[bool, typer.Option("--gui", help="Watch in sumo-gui.")] = False,
+    settings: Settings = None,
+    end: End = None,
+    out: Out = Path("results/run"),
+) -> None:
+    """Run one episode of one agent."""
+    scenario = scenario_from(source, settings, end)
+    from signalctl.study.episode import run_episode
+
+    # This process is fresh and runs nothing else, so it needs no child.
+    result = run_episode(scenario, agent, seed, out, backend, gui)
+    print(f"{scenario.name}, {agent}, seed {seed}")
+    for key, text in _SHOWN.items():
+        if result[key] is not None:
+            print(f"  {text.format(result[key])}")
+    for note in result["notes"]:
+        print(f"  note: {note}")
+    print(f"Saved in {out}")

@@ -1,0 +1,1 @@
+"""The one adapter over the TraCI API, and the only importer of libsumo and traci."""

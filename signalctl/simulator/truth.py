@@ -1,0 +1,119 @@
+"""What only the simulator knows: for push buttons, rewards, metrics and `sensing: ideal`."""
+
+from collections import defaultdict
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from signalctl.network import roads
+from signalctl.network.links import is_crossing
+from signalctl.network.model import Network
+
+
+class Truth:
+    def __init__(self, network: Network, api: Any) -> None:
+        self._network, self._api = network, api
+        self.crossings = np.flatnonzero([lane.is_crossing for lane in network.lanes])
+        self._kerbs: dict[str, dict[str, int]] = defaultdict(dict)
+        for button, number in enumerate(self.crossings):
+            crossing = network.lanes[number].road.getEdge()
+            for kerb in (*crossing.getIncoming(), *crossing.getOutgoing()):
+                self._kerbs[kerb.getID()][crossing.getID()] = button
+
+    def buttons(self) -> NDArray[np.bool_]:
+        """By crossing: whether someone at either end is about to use it."""
+        pressed = np.zeros(len(self.crossings), bool)
+        people_on, next_edge = self._api.edge.getLastStepPersonIDs, self._api.person.getNextEdge
+        for kerb, buttons in self._kerbs.items():
+            for person in people_on(kerb):
+                if (button := buttons.get(next_edge(person))) is not None:
+                    pressed[button] = True
+        return pressed
+
+    def halting(self) -> NDArray[np.float64]:
+        """By lane: standing vehicles, as far back as the start of the street that has its advance loop."""
+        names, sources, lanes, shares = self._zones
+        standing = np.fromiter(map(self._api.lane.getLastStepHaltingNumber, names), float, len(names))
+        return np.bincount(lanes, standing[sources] * shares, len(self._network.lanes))
+
+    def vehicles(self) -> tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.float64]]:
+        """For each vehicle with a controlled signal next: the lane it will use there, its distance and its speed."""
+        vehicle, found = self._api.vehicle, []
+        for name in vehicle.getIDList():
+            ahead = vehicle.getNextTLS(name)
+            if ahead and (lane := self._lane_of_link.get(ahead[0][:2])) is not None:
+                found.append((lane, ahead[0][2], vehicle.getSpeed(name)))
+        lanes, distances_m, speeds_m_s = np.array(found, float).reshape(-1, 3).T
+        return lanes.astype(np.int64), distances_m, speeds_m_s
+
+    def delay_rates(self) -> NDArray[np.float64]:
+        """By signal: seconds being lost per second by the vehicles nearest it, those waiting to enter included."""
+        vehicle, owners = self._api.vehicle, self._owners
+        nobody = len(self._network.signals)
+        lost = [0.0] * (nobody + 1)
+        names = vehicle.getIDList()
+        speeds = map(vehicle.getSpeed, names), map(vehicle.getAllowedSpeed, names)
+        for edge, speed, allowed in zip(map(vehicle.getRoadID, names), *speeds, strict=True):
+            if 0 <= speed < allowed:
+                lost[owners.get(edge, nobody)] += 1 - speed / allowed
+        pending = self._api.simulation.getPendingVehicles()
+        self._entries = {name: self._entries.get(name) or vehicle.getRoute(name)[0] for name in pending}
+        for edge in self._entries.values():
+            lost[owners.get(edge, nobody)] += 1
+        return np.array(lost[:nobody])
+
+    def fuel_rates_mg_s(self) -> NDArray[np.float64]:
+        """By signal: the fuel being burnt by the vehicles nearest it."""
+        vehicle, nobody = self._api.vehicle, len(self._network.signals)
+        names = vehicle.getIDList()
+        owners = [self._owners.get(edge, nobody) for edge in map(vehicle.getRoadID, names)]
+        burnt = np.maximum(0, list(map(vehicle.getFuelConsumption, names)))
+        return np.bincount(np.array(owners, int), burnt, nobody + 1)[:nobody]
+
+    @cached_property
+    def _entries(self) -> dict[str, str]:
+        """The first edge of each vehicle that waits to enter."""
+        return {}
+
+    @cached_property
+    def _zones(self) -> tuple[list[str], NDArray[np.int64], NDArray[np.int64], NDArray[np.float64]]:
+        names: dict[str, int] = {}
+        cells = [
+            (names.setdefault(name, len(names)), self._network.lane_numbers[lane.getID()], share)
+            for approach in self._network.approaches
+            for name, shares in approach.zone.items()
+            for lane, share in zip(approach.lanes, shares, strict=True)
+            if share
+        ]
+        sources, lanes, shares = np.array(cells, float).reshape(-1, 3).T
+        return list(names), sources.astype(np.int64), lanes.astype(np.int64), shares
+
+    @cached_property
+    def _lane_of_link(self) -> dict[tuple[str, int], int | None]:
+        return {
+            (signal.id, link): self._network.lane_numbers.get(movement.getFromLane().getID())
+            for signal in self._network.signals
+            for link, movements in enumerate(signal.links.movements)
+            for movement in movements
+            if not is_crossing(movement)
+        }
+
+    @cached_property
+    def _owners(self) -> dict[str, int]:
+        """Each edge's signal: the next one downstream, or else the one that it leads away from."""
+        network = self._network
+        signal_of = {lane.road.getEdge(): lane.signal for lane in network.lanes}
+        for neighbours in (lambda edge: edge.getIncoming(), lambda edge: edge.getOutgoing()):
+            frontier = list(signal_of)
+            for edge in frontier:
+                for other, movements in neighbours(edge).items():
+                    if other not in signal_of and not other.getFunction() and movements[0].getDirection() not in "tT":
+                        signal_of[other] = signal_of[edge]
+                        frontier.append(other)
+        owners = {edge.getID(): signal for edge, signal in signal_of.items()}
+        for edge, signal in signal_of.items():
+            for movement in (movement for lane in edge.getLanes() for movement in lane.getOutgoing()):
+                owners |= {inner.getEdge().getID(): signal for inner in roads.inner_lanes(network.net, movement)}
+        return owners
