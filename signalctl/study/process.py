@@ -6,8 +6,9 @@ import pickle
 import signal
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, Pipe, wait
@@ -52,15 +53,12 @@ def _preload(setup: Setup) -> None:
 
 
 class Worker:
-    """One process that starts on its first call. It works in `folder` and imports from there too."""
+    """One process that starts on its first call."""
 
     connection: Connection
 
-    def __init__(self, setup: Setup, folder: Path) -> None:
+    def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self.folder = folder
-        path = os.pathsep.join([*sys.path, str(folder)])
-        self.environment = {**os.environ, **ENVIRONMENT, "PYTHONPATH": path}
         self.keeper: subprocess.Popen[bytes] | None = None
         self.waiting_request: bytes | None = None
         self.deadline = math.inf
@@ -76,14 +74,20 @@ class Worker:
         with suppress(OSError):  # A death shows up in `receive`.
             self.connection.send_bytes(request)
 
+    def surroundings(self, scratch: Path) -> tuple[Path, list[str]]:
+        """The working directory and import path of a new process, whose `scratch` folder goes when it ends."""
+        return Path.cwd(), [*sys.path, str(Path.cwd())]
+
     def _start(self) -> None:
+        scratch = tempfile.mkdtemp(prefix="signalctl-")
+        folder, import_path = self.surroundings(Path(scratch))
         self.connection, theirs = Pipe()
         mode = "fresh" if self.setup.fresh else "persistent"
         with theirs:
             self.keeper = subprocess.Popen(
-                [sys.executable, "-P", "-m", "signalctl.study.serve", str(theirs.fileno()), mode],
-                cwd=self.folder,
-                env=self.environment,
+                [sys.executable, "-P", "-u", "-m", "signalctl.study.serve", str(theirs.fileno()), mode, scratch],
+                cwd=folder,
+                env={**os.environ, **ENVIRONMENT, "PYTHONPATH": os.pathsep.join(import_path)},
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.PIPE,
                 stdout=2,  # An agent's prints must not end up in the caller's JSON.
@@ -109,6 +113,12 @@ class Worker:
             self.close()
         return value, WorkerLost("out of memory") if isinstance(error, MemoryError) else error
 
+    def call(self, request: bytes) -> Reply:
+        self.send(request)
+        while not (reply := self.receive()):
+            _wait([self])
+        return reply
+
     def close(self) -> int:
         """End the process and everything that it started. Returns its exit status."""
         keeper, self.keeper = self.keeper, None
@@ -117,6 +127,11 @@ class Worker:
         keeper.communicate(b"\n")
         self.connection.close()
         return keeper.returncode
+
+
+def _wait(workers: Collection[Worker]) -> None:
+    left_s = min(worker.deadline for worker in workers) - time.monotonic()
+    wait([worker.connection for worker in workers], min(max(left_s, 0), 3600))
 
 
 def _cause(status: int) -> str:
@@ -128,15 +143,13 @@ def _cause(status: int) -> str:
 
 
 class LocalPool:
-    def __init__(self, size: int, setup: Setup, folder: Path) -> None:
+    def __init__(self, size: int, setup: Setup) -> None:
         self.size = size
-        self.workers = [Worker(setup, folder) for _ in range(size)]
+        self.workers = [Worker(setup) for _ in range(size)]
         self.tickets: dict[Worker, int] = {}
 
     def submit(self, ticket: int, function: Callable[[Any], Any], item: object) -> None:
-        self.send(ticket, cloudpickle.dumps((function, item)))
-
-    def send(self, ticket: int, request: bytes) -> None:
+        request = cloudpickle.dumps((function, item))
         worker = next(worker for worker in self.workers if worker not in self.tickets)
         self.tickets[worker] = ticket
         worker.send(request)
@@ -146,8 +159,7 @@ class LocalPool:
             for worker in self.tickets:
                 if reply := worker.receive():
                     return self.tickets.pop(worker), reply
-            left_s = min(worker.deadline for worker in self.tickets) - time.monotonic()
-            wait([worker.connection for worker in self.tickets], min(max(left_s, 0), 3600))
+            _wait(self.tickets)
 
     def cancel(self) -> None:
         while self.tickets:

@@ -6,6 +6,7 @@ leave locked. Here a worker shares nothing but one socket with its caller.
 
 import os
 import pickle
+import shutil
 import signal
 import sys
 import tempfile
@@ -28,7 +29,6 @@ def answer(connection: Connection) -> None:
         reply = cloudpickle.dumps((function(item), None))
     except Exception as error:
         reply = pickle.dumps((None, _portable(error)))
-    sys.stdout.flush()
     connection.send_bytes(reply)
 
 
@@ -65,10 +65,11 @@ def serve(connection: Connection, fresh: bool) -> NoReturn:
         os._exit(status)
 
 
-def keep(connection: Connection, fresh: bool) -> int:
+def keep(connection: Connection, fresh: bool, scratch: str) -> int:
     """End the server and all it started once the caller says so or dies, however busy or stuck the server is."""
-    with tempfile.TemporaryDirectory(prefix="signalctl-", ignore_cleanup_errors=True) as scratch:
-        tempfile.tempdir = scratch
+    tempfile.tempdir = f"{scratch}/tmp"
+    try:
+        Path(tempfile.tempdir).mkdir()
         if not (server := os.fork()):
             os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
             serve(connection, fresh)
@@ -81,8 +82,10 @@ def keep(connection: Connection, fresh: bool) -> int:
         with suppress(OSError):
             os.killpg(server, signal.SIGKILL)
         return _exit_status(server)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 if __name__ == "__main__":
     os.set_inheritable(int(sys.argv[1]), False)
-    sys.exit(keep(Connection(int(sys.argv[1])), fresh=sys.argv[2] == "fresh"))
+    sys.exit(keep(Connection(int(sys.argv[1])), fresh=sys.argv[2] == "fresh", scratch=sys.argv[3]))

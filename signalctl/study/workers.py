@@ -51,8 +51,8 @@ class Workers:
 
     count: calls at once. By default one per usable core, of this machine or of the cluster.
     cluster: a Ray address. Its nodes need the same signalctl, but no shared file system.
-    files: files and folders that calls read. A cluster's nodes get copies, and every absolute `pathlib.Path` to one
-        of them inside a function or item points to the copy there. Return what a call makes: do not write it.
+    files: files and folders that calls read. A cluster's nodes get copies, and a path to one of them inside a
+        function or item points to the copy there. Return what a call makes: do not write it.
     fresh: make each call in a new fork of a process that has only run `preload`. Results to be reported need this,
         because SUMO's outcome for one seed can depend on what its process did before.
     preload: called once as each worker starts.
@@ -71,9 +71,13 @@ class Workers:
         if count is not None and count < 1:
             raise InputError(f"the number of workers must be at least 1, not {count}")
         setup = Setup(fresh, preload, timeout_s)
-        self._pool: Pool = LocalPool(count or usable_cpus(), setup, Path.cwd())
+        self._pool: Pool
         if cluster:
-            raise InputError("--cluster is not available yet")
+            from signalctl.study.cluster import RayPool
+
+            self._pool = RayPool(cluster, count, setup, files)
+        else:
+            self._pool = LocalPool(count or usable_cpus(), setup)
 
     @property
     def count(self) -> int:
@@ -93,19 +97,22 @@ class Workers:
         """Each call's outcome as it ends, failures included. Items are drawn only as workers fall idle."""
         waiting = enumerate(items)
         running: dict[int, tuple[Item, int]] = {}
+
+        def fill() -> None:
+            for index, item in islice(waiting, max(0, self.count - len(running))):
+                running[index] = item, 1
+                self._pool.submit(index, function, item)
+
         try:
-            while True:
-                for index, item in islice(waiting, max(0, self.count - len(running))):
-                    running[index] = item, 1
-                    self._pool.submit(index, function, item)
-                if not running:
-                    return
+            fill()
+            while running:
                 index, (value, error) = self._pool.next_reply()
                 item, attempts = running.pop(index)
                 if isinstance(error, WorkerLost) and attempts < ATTEMPTS:
                     running[index] = item, attempts + 1
                     self._pool.submit(index, function, item)
                 else:
+                    fill()  # No worker waits while the caller deals with an outcome.
                     yield Outcome(index, item, value, error, attempts)
         finally:
             self._pool.cancel()

@@ -1,0 +1,129 @@
+"""What `compare` and `batch` print: progress on standard error, results on standard output."""
+
+import json
+import sys
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+import rich.progress
+import typer
+from rich.console import Console
+
+from signalctl.study.engine import Progress, run_study
+from signalctl.study.plan import Study
+from signalctl.study.results import Results
+from signalctl.study.verdict import p_text
+
+MOST_LISTED_FAILURES = 10
+MOST_LISTED_CASES = 20
+_COLUMNS = {
+    "travel_time_s": ("travel s", "{:.1f}"),
+    "stops": ("stops", "{:.2f}"),
+    "unfinished": ("unfinished", "{:.1f}"),
+    "teleports": ("teleports", "{:.3g}"),
+    "violations": ("violations", "{:.3g}"),
+}
+
+
+class Lines(Progress):
+    """A plain line per run, for logs."""
+
+    def say(self, text: str) -> None:
+        print(text, file=sys.stderr, flush=True)
+
+    def waiting(self, out: Path) -> None:
+        self.say(f"Waiting for another study that is using {out}")
+
+    def started(self, total: int, reused: int, workers: int) -> None:
+        self.total, self.done, self.start_s = total, reused, time.monotonic()
+        self.say(f"{total} runs: {reused} reused, {total - reused} to run on {workers} worker(s)")
+
+    def ended(self, label: str, error: str | None) -> None:
+        self.done += 1
+        outcome = f"FAILED: {error}" if error else "done"
+        self.say(f"[{self.done}/{self.total}, {time.monotonic() - self.start_s:.0f} s] {label}: {outcome}")
+
+
+class Bar(Lines):
+    def __init__(self, bar: rich.progress.Progress) -> None:
+        self.bar = bar
+
+    def started(self, total: int, reused: int, workers: int) -> None:
+        super().started(total, reused, workers)
+        self.task = self.bar.add_task("Simulating", total=total, completed=reused)
+
+    def ended(self, label: str, error: str | None) -> None:
+        self.bar.advance(self.task)
+        if error:
+            self.say(f"{label}: FAILED: {error}")
+
+
+def run_and_print(study: Study, out: Path, workers: int | None, cluster: str | None, as_json: bool) -> None:
+    if sys.stderr.isatty():
+        columns = (*rich.progress.Progress.get_default_columns(), rich.progress.MofNCompleteColumn())
+        with rich.progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+            results = run_study(study, out, workers, cluster, Bar(bar))
+    else:
+        results = run_study(study, out, workers, cluster, Lines())
+    print(json.dumps(results.as_json(), indent=1) if as_json else "\n".join(_text(results)))
+    if failed := len(results.failures):
+        print(f"signalctl: {failed} of {len(study)} runs failed; the same command tries them again", file=sys.stderr)
+        raise typer.Exit(1)
+
+
+def _text(results: Results) -> Iterable[str]:
+    summaries, differences = results.cases(results.summary), results.cases(results.differences)
+    for label, summary in list(summaries.items())[:MOST_LISTED_CASES]:
+        yield f"\n{label}: means ± 95 % interval"
+        yield from _table(_summary_row(row) for row in summary.sort_values("delay_s").to_dict("records"))
+        if label in differences:
+            pairs = differences[label]
+            best = results.verdicts[label].best or pairs.agent.iloc[0]
+            yield "\nPaired differences in delay (t-tests, Holm-corrected over all pairs of agents)"
+            yield from _table(map(_pair_row, pairs[(pairs.agent == best) | (pairs.versus == best)].to_dict("records")))
+        if len(summaries) > 1:
+            yield results.verdicts[label].sentence
+    if len(summaries) > MOST_LISTED_CASES:
+        yield f"\nsummary.csv has the other {len(summaries) - MOST_LISTED_CASES} cases."
+    yield ""
+    failures = results.failures
+    for (scenario, agent, error), runs in list(failures.groupby(["scenario", "agent", "error"]))[:MOST_LISTED_FAILURES]:
+        yield f"Failed: {scenario} {agent}, {len(runs)} run(s): {error}"
+    yield from (f"Note: {note}" for note in results.notes)
+    yield results.verdict
+    yield f"Saved in {results.out}"
+
+
+def _number(value: float, form: str) -> str:
+    return "-" if pd.isna(value) else form.format(value)
+
+
+def _interval(mean: float, half_width: float, form: str = "{:.1f}") -> str:
+    return _number(mean, form) + ("" if pd.isna(half_width) else f" ± {half_width:.1f}")
+
+
+def _summary_row(row: dict) -> dict[str, str]:
+    runs = f"{row['runs']} ({row['failed']} FAILED)" if row["failed"] else str(row["runs"])
+    cells = {"agent": row["agent"], "runs": runs, "delay s": _interval(row["delay_s"], row["delay_s_ci95"])}
+    return cells | {title: _number(row[figure], form) for figure, (title, form) in _COLUMNS.items()}
+
+
+def _pair_row(row: dict) -> dict[str, str]:
+    finding = "significant" if row["significant"] else "not significant"
+    return {
+        "pair": f"{row['agent']} - {row['versus']}",
+        "delay s": _interval(row["difference"], row["difference_ci95"], "{:+.1f}"),
+        "change": _number(row["difference_percent"], "{:+.0f} %"),
+        "test": "too few seeds" if pd.isna(row["p_holm"]) else f"{finding}, {p_text(row['p_holm'])}",
+    }
+
+
+def _table(rows: Iterable[dict[str, str]]) -> Iterable[str]:
+    """Plain columns that are never cut to a terminal's width; the first is aligned left."""
+    body = list(rows)
+    lines = [list(body[0]), *(list(row.values()) for row in body)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for first, *others in lines:
+        yield "  ".join(["", first.ljust(widths[0]), *map(str.rjust, others, widths[1:])])

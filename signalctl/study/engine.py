@@ -1,0 +1,131 @@
+"""Running a study: check it, reuse what is stored, run the rest on workers, and write the tables."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from signalctl.errors import InputError, SignalctlError
+from signalctl.study import jobs
+from signalctl.study.identity import code_digest, digest
+from signalctl.study.metrics import FIGURES
+from signalctl.study.plan import Case, Study
+from signalctl.study.results import Results, analyse
+from signalctl.study.store import Store, run_folder
+from signalctl.study.workers import Outcome, Workers
+
+
+class Progress:
+    """Hears how a study goes. This one stays silent."""
+
+    def waiting(self, out: Path) -> None:
+        """Another study is using the folder."""
+
+    def started(self, total: int, reused: int, workers: int) -> None: ...
+
+    def ended(self, label: str, error: str | None) -> None: ...
+
+
+@dataclass(slots=True)
+class _Slot:
+    """One run of the study, and what is known of it so far."""
+
+    case: Case
+    agent: str
+    seed: int
+    inputs: tuple[jobs.Inputs, jobs.Inputs]
+    folder: str
+    figures: tuple[Any, ...] | None = None
+    notes: str = ""
+    error: str | None = None
+    bad_input: bool = False
+
+    def record(self, result: dict[str, Any]) -> None:
+        self.figures = tuple(result[name] for name in FIGURES)
+        self.notes = "; ".join(result["notes"])
+
+    def row(self) -> dict[str, Any]:
+        return {
+            **self.case.columns,
+            "agent": self.agent,
+            "seed": self.seed,
+            "status": "ok" if self.figures else "failed",
+            **dict(zip(FIGURES, self.figures or [None] * len(FIGURES), strict=True)),
+            "sensing": self.case.scenario.sensing,
+            "notes": self.notes,
+            "folder": self.folder if self.figures else None,
+            "error": self.error,
+        }
+
+
+def run_study(
+    study: Study, out: Path, workers: int | None = None, cluster: str | None = None, progress: Progress | None = None
+) -> Results:
+    """A failed run is listed in the results. Bad input, a full disk and interruptions are raised."""
+    progress = progress or Progress()
+    store = Store(out)
+    sys.path.extend(folder for folder in study.import_path if folder not in sys.path)
+    new_workers = partial(Workers, workers, fresh=True, preload=jobs.preload, timeout_s=study.timeout_s)
+    with ExitStack() as stack:
+        pool = stack.enter_context(Workers(fresh=True, preload=jobs.preload) if cluster else new_workers())
+        slots = _checked_slots(study, pool)
+        if cluster:
+            pool.close()
+            files = {file for slot in slots for inputs in slot.inputs for file in inputs.files}
+            pool = stack.enter_context(new_workers(cluster, files=files))
+        stack.enter_context(store.locked(on_wait=partial(progress.waiting, out)))
+        for slot in slots:
+            if result := store.result(slot.folder):
+                slot.record(result)
+        missing = [slot for slot in slots if not slot.figures]
+        progress.started(len(slots), len(slots) - len(missing), pool.count)
+        for outcome in pool.outcomes(jobs.episode_files, _runs(study, missing)):
+            slot = missing[outcome.index]
+            _settle(slot, outcome, store)
+            progress.ended(f"{slot.case.label} {slot.agent} seed {slot.seed}", slot.error)
+        pool.close()
+        if all(slot.bad_input for slot in slots):  # SUMO finds some faults, such as a bad route, only as it runs.
+            raise InputError(slots[0].error)
+        results = analyse((slot.row() for slot in slots), list(study.cases[0].columns), out, len(slots) - len(missing))
+        results.write()
+        return results
+
+
+def _checked_slots(study: Study, pool: Workers) -> list[_Slot]:
+    agents = list(study.agents.values())
+    case_inputs = pool.map(partial(jobs.checked_scenario, agents), [case.scenario for case in study.cases])
+    agent_inputs = pool.map(jobs.agent_inputs, agents)
+    code = code_digest()
+    slots = []
+    cases, contenders = zip(study.cases, case_inputs, strict=True), zip(study.agents, agent_inputs, strict=True)
+    for (case, of_case), (agent, of_agent), seed in product(cases, contenders, study.seeds):
+        folder = run_folder(
+            case.scenario.name, agent, seed, digest(code, of_case.digest, of_agent.digest, study.backend)
+        )
+        slots.append(_Slot(case, agent, seed, (of_case, of_agent), folder))
+    return slots
+
+
+def _runs(study: Study, slots: list[_Slot]) -> Iterator[jobs.Run]:
+    for slot in slots:
+        files = tuple(file for inputs in slot.inputs for file in inputs.files)
+        yield jobs.Run(slot.case.scenario, study.agents[slot.agent], slot.seed, study.backend, files)
+
+
+def _settle(slot: _Slot, outcome: Outcome, store: Store) -> None:
+    for inputs in slot.inputs:
+        if file := inputs.changed_file():
+            raise SignalctlError(f"{file} changed while the study ran; start it again")
+    if isinstance(outcome.error, OSError):  # A full disk would fail every other run too.
+        raise outcome.error
+    if outcome.error:
+        slot.error = str(outcome.error) + (f", after {outcome.attempts} attempts" if outcome.attempts > 1 else "")
+        slot.bad_input = isinstance(outcome.error, InputError)
+    else:
+        store.publish(slot.folder, outcome.value)
+        slot.record(json.loads(outcome.value["result.json"]))

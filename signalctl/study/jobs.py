@@ -1,0 +1,107 @@
+"""What a study asks of its workers. Only they import the simulator and the user's agents."""
+
+import errno
+import json
+import os
+import shutil
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from signalctl.agents import NAMES, find_agent
+from signalctl.scenario.config import read_config
+from signalctl.scenario.spec import Scenario
+from signalctl.study import identity
+from signalctl.study.plan import Contender
+from signalctl.study.store import AGENT_FILES
+
+FULL_DISK_BYTES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The files behind a scenario or an agent, a digest of all that defines it, and when the files last changed."""
+
+    files: tuple[Path, ...]
+    digest: str
+    stamps: tuple[tuple[int, int], ...]
+
+    def changed_file(self) -> Path | None:
+        return next((file for file, was in zip(self.files, self.stamps, strict=True) if _stamp(file) != was), None)
+
+
+def _stamp(file: Path) -> tuple[int, int]:
+    return (file.stat().st_mtime_ns, file.stat().st_size) if file.exists() else (0, 0)
+
+
+def _inputs(files: list[Path], *definition: object) -> Inputs:
+    stamps = tuple(map(_stamp, files))
+    return Inputs(tuple(files), identity.digest(identity.files_digest(files), definition), stamps)
+
+
+@dataclass(frozen=True)
+class Run:
+    scenario: Scenario
+    agent: Contender
+    seed: int
+    backend: Literal["libsumo", "traci"]
+    known_files: tuple[Path, ...] = ()
+    """Those that its identity covers."""
+
+
+def preload() -> None:
+    from signalctl.study import episode
+
+    episode.preload()
+
+
+def checked_scenario(agents: list[Contender], scenario: Scenario) -> Inputs:
+    from signalctl.study import episode
+
+    episode.check(scenario, agents)
+    config = read_config(scenario)
+    # Validating again spells a default as it would be spelled if given: 1.0, not 1.
+    keys = Scenario.model_validate(scenario.model_dump()).model_dump(mode="json", exclude={"sumocfg", "description"})
+    return _inputs(config.inputs, keys, config.hashes())
+
+
+def agent_inputs(agent: Contender) -> Inputs:
+    if agent in NAMES:
+        return _inputs([], agent)
+    if isinstance(agent, str) and Path(agent).is_dir():
+        # Checkpoints in subfolders are not the policy.
+        return _inputs(sorted(path.absolute() for path in Path(agent).iterdir() if path.is_file()))
+    top_module = find_agent(agent).__module__.partition(".")[0]
+    files = identity.user_modules()
+    if top_module not in ("__main__", "signalctl", *sys.stdlib_module_names) and top_module in sys.modules:
+        # Its whole package counts, which may be installed, or import some modules only when it needs them.
+        package = vars(sys.modules[top_module])
+        files |= {file for folder in package.get("__path__", []) for file in Path(folder).rglob("*.py")}
+        files |= {Path(package["__file__"])} if package.get("__file__") else set()
+    return _inputs(sorted(files), agent if isinstance(agent, str) else identity.class_digest(agent))
+
+
+def episode_in(out: Path, run: Run, gui: bool = False) -> dict[str, Any]:
+    from signalctl.study.episode import run_episode
+
+    return run_episode(run.scenario, run.agent, run.seed, out, run.backend, gui)
+
+
+def episode_files(run: Run) -> dict[str, bytes]:
+    """Run one episode and return its folder's content, so that only the caller ever writes to the study's folder."""
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch, "run")
+        read = identity.ReadFiles() if callable(run.agent) or ":" in run.agent else None
+        try:
+            episode_in(out, run)
+        finally:
+            # SUMO passes over a failed write, so whatever went wrong or right, its files cannot be trusted.
+            if shutil.disk_usage(scratch).free < FULL_DISK_BYTES:
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(Path(scratch).parents[2]))
+        files = {str(path.relative_to(out)): path.read_bytes() for path in identity.files_in(out)}
+    if read:
+        digests = read.digests(known=run.known_files)
+        files[AGENT_FILES] = json.dumps({"format_version": 1, "sha256": digests}, indent=2).encode()
+    return files

@@ -1,0 +1,98 @@
+"""A study's results, as tables."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from signalctl.study.csv_file import write_csv
+from signalctl.study.metrics import FIGURES
+from signalctl.study.plan import case_label
+from signalctl.study.statistics import paired_differences, summarise
+from signalctl.study.verdict import Verdict, judge, overall
+
+
+@dataclass(frozen=True, repr=False)
+class Results:
+    runs: pd.DataFrame
+    """A row per run: the case columns, agent, seed, status, each figure, sensing, notes, folder, error."""
+    summary: pd.DataFrame
+    """A row per case and agent: runs finished and failed, and each figure's mean and `_ci95` half-width."""
+    differences: pd.DataFrame
+    """A row per case and pair of agents: the paired difference in delay and its t-test."""
+    verdicts: dict[str, Verdict]
+    """By the case's label, in the order of `cases()`."""
+    case_columns: list[str]
+    """`scenario` and the swept keys."""
+    out: Path
+    reused: int
+
+    @property
+    def failures(self) -> pd.DataFrame:
+        return self.runs.loc[self.runs.status != "ok", [*self.case_columns, "agent", "seed", "error"]]
+
+    @property
+    def folders(self) -> "pd.Series[Any]":
+        """The folder of each finished run, indexed as in `runs`."""
+        return self.runs.folder.dropna().map(self.out.joinpath)
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader must know before comparing the figures, each said once."""
+        noted = self.runs[self.runs.notes != ""]
+        return list(dict.fromkeys(noted.scenario + ": " + noted.notes))
+
+    @property
+    def verdict(self) -> str:
+        return overall(list(self.verdicts.values()), len(self.failures))
+
+    def cases(self, table: pd.DataFrame) -> dict[str, pd.DataFrame]:
+        """Split `runs`, `summary` or `differences` by the case's label."""
+        return _by_case(table, self.case_columns)
+
+    def write(self) -> None:
+        write_csv(self.out / "runs.csv", self.runs)
+        write_csv(self.out / "summary.csv", self.summary)
+        write_csv(self.out / "differences.csv", self.differences)
+
+    def as_json(self) -> dict[str, Any]:
+        tables = {"summary": self.summary, "differences": self.differences, "failures": self.failures}
+        return {
+            "format_version": 1,
+            "out": str(self.out),
+            "runs": len(self.runs),
+            "reused": self.reused,
+            "failed": len(self.failures),
+            "verdict": self.verdict,
+            "notes": self.notes,
+            **{
+                name: json.loads(table.to_json(orient="records", double_precision=15)) for name, table in tables.items()
+            },
+        }
+
+    def __repr__(self) -> str:
+        columns = [*self.case_columns, "agent", "runs", "failed", "delay_s", "delay_s_ci95"]
+        return "\n".join([self.summary[columns].round(2).to_string(index=False), *self.notes, self.verdict])
+
+
+def _by_case(table: pd.DataFrame, case_columns: list[str]) -> dict[str, pd.DataFrame]:
+    groups = table.groupby(case_columns, sort=False)
+    return {case_label(dict(zip(case_columns, key, strict=True))): group for key, group in groups}
+
+
+def analyse(rows: Iterable[dict[str, Any]], case_columns: list[str], out: Path, reused: int = 0) -> Results:
+    runs = pd.DataFrame(rows)
+    figures = [name for name in FIGURES if name not in case_columns]
+    runs[figures] = runs[figures].apply(pd.to_numeric)
+    summary = summarise(runs, [*case_columns, "agent"], figures)
+    summary["sensing"] = runs.drop_duplicates([*case_columns, "agent"]).sensing.to_numpy()
+    summaries = _by_case(summary, case_columns)
+    verdicts, differences = {}, []
+    for label, case in _by_case(runs, case_columns).items():
+        pairs = paired_differences(case)
+        verdicts[label] = judge(summaries[label], pairs)
+        differences.append(case[case_columns].head(1).merge(pairs, how="cross"))
+    return Results(runs, summary, pd.concat(differences, ignore_index=True), verdicts, case_columns, out, reused)

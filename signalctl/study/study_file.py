@@ -1,0 +1,82 @@
+"""Reading a study's YAML file."""
+
+import itertools
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, JsonValue, StrictInt, ValidationError
+
+from signalctl.errors import InputError
+from signalctl.scenario.spec import Keys, load
+from signalctl.scenario.yaml_file import describe, read_yaml
+from signalctl.study import plan
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _dotted(keys: Any) -> Any:
+    """`rules: {yellow_s: 3}` means `rules.yellow_s: 3`, and so leaves the scenario's other rules alone."""
+    if not isinstance(keys, dict):
+        return keys
+    flat: dict[str, Any] = {}
+    for key, value in keys.items():
+        flat |= {f"{key}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {key: value}
+    return flat
+
+
+Settings = Annotated[dict[str, JsonValue], BeforeValidator(_dotted)]
+
+
+class Entry(Keys):
+    source: str
+    set: Settings = Field(default_factory=dict)
+
+
+class StudyFile(Keys):
+    format_version: Literal[1] = 1
+    scenarios: Annotated[
+        list[Annotated[Entry, BeforeValidator(lambda entry: entry if isinstance(entry, dict) else {"source": entry})]],
+        BeforeValidator(_as_list),
+    ]
+    agents: list[str] | str
+    seeds: StrictInt | list[StrictInt] = plan.DEFAULT_SEEDS
+    set: Settings = Field(default_factory=dict)
+    sweep: Settings = Field(default_factory=dict)
+    timeout_s: Annotated[float, Field(gt=0)] = plan.DEFAULT_TIMEOUT_S
+
+
+def read_study(path: Path, overrides: Mapping[str, Any] | None = None) -> plan.Study:
+    """Paths in the file start at its folder. `overrides` win over its `set` keys."""
+    keys = {key: value for key, value in read_yaml(path).items() if value is not None}
+    try:
+        return _expand(StudyFile.model_validate(keys), path.absolute().parent, overrides or {})
+    except ValidationError as error:
+        raise InputError(f"{path}: {describe(error)}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _expand(file: StudyFile, folder: Path, overrides: Mapping[str, Any]) -> plan.Study:
+    def beside(name: Any) -> Any:
+        path = folder / Path(name).expanduser()
+        return str(path) if path.exists() else name
+
+    agents = {label: beside(agent) for label, agent in plan.labelled(file.agents).items()}
+    seeds = plan.seed_list(file.seeds)
+    sweep = {key: _as_list(values) for key, values in file.sweep.items()}
+    plan.check_size(len(file.scenarios) * math.prod(map(len, sweep.values())), len(agents), len(seeds))
+    for key, values in sweep.items():
+        plan.refuse_repeats(f"sweep.{key}: value", (repr(v) if isinstance(v, list | dict) else v for v in values))
+        if key in overrides:
+            raise InputError(f"'{key}' is swept, so it cannot also be set")
+
+    scenarios = [load(beside(entry.source), {**file.set, **entry.set, **overrides}) for entry in file.scenarios]
+    advice = "; tell them apart with {source: FILE, set: {name: NAME}}"
+    plan.refuse_repeats("scenario", (scenario.name for scenario in scenarios), advice)
+    combinations = [dict(zip(sweep, values, strict=True)) for values in itertools.product(*sweep.values())]
+    cases = [plan.Case(load(scenario, settings), settings) for scenario in scenarios for settings in combinations]
+    return plan.Study(cases, agents, seeds, file.timeout_s, import_path=[str(folder)])
