@@ -11,7 +11,8 @@ DISCHARGE_SPEED_M_S = {"straight": 11.0, "left": 7.0, "right": 6.0, "back": 3.5}
 START_UP_LOSS_S = 1.0
 MIN_GREEN_S, MIN_WALK_S = 6, 8
 # Yielding to this many vehicles an hour cuts a turn's capacity to 1/e. Some always get away as the green ends.
-OPPOSING_PER_HOUR, PEDESTRIANS_AS_VEHICLES, LEAST_SHARE = 500, 120, 0.12
+OPPOSING_PER_HOUR, PEDESTRIANS_AS_VEHICLES, LEAST_SHARE = 340, 100, 0.1
+LANES_EXPONENT = 0.7  # vehicles side by side leave more gaps than the same number in single file
 SUFFICIENT_POCKET_M = 50
 
 Flows = Mapping[Movement, float]  # vehicles per hour
@@ -31,7 +32,7 @@ class Following(NamedTuple):
 def gap_share(movement: Movement, opposing: list[Stream], flows: Flows) -> float:
     """What is left of a movement's capacity when it yields to those of `opposing` that it meets."""
     per_hour = sum(
-        flows[other] if isinstance(other, Movement) else PEDESTRIANS_AS_VEHICLES
+        flows[other] / len(other.lanes) ** LANES_EXPONENT if isinstance(other, Movement) else PEDESTRIANS_AS_VEHICLES
         for other in opposing
         if conflict(movement, other)
     )

@@ -13,8 +13,8 @@ from signalctl.scenario.generators.streets import Node, Road, connect
 from signalctl.scenario.generators.sumo_files import write_scenario
 from signalctl.scenario.generators.traffic import Route, flow, route_choice
 
-SPEED_M_S = 13.89
-THROUGH_GREEN_S, LEFT_GREEN_S = 25, 10  # with four clearances of 5 s, a 90 s cycle
+SPEED_M_S, PLATOON_SPEED_M_S = 13.89, 12.0
+CYCLE_S, THROUGH_GREEN_S, LEFT_GREEN_S = 90, 25, 10  # the rest is four clearances of 5 s
 HEADINGS = {"east": 0, "north": 90, "west": 180, "south": 270}
 TURN_SHARE = 0.25
 ROUTES_PER_STREAM = 150
@@ -36,7 +36,7 @@ def build_grid(recipe: GridRecipe, folder: Path) -> Built:
     nodes = _streets(recipe)
     junctions = [node for node in nodes if node.movements]
     entries = [node.outgoing[0] for node in nodes if not node.movements]
-    signals = [_signal(node) for node in junctions]
+    signals = [_signal(node, recipe.spacing_m) for node in junctions]
     sumocfg = write_scenario(folder, "grid", nodes, signals, _traffic(recipe, entries, rng), recipe.duration_s)
     return Built(sumocfg, _incidents(recipe, junctions, rng) if recipe.demand == "incident" else [])
 
@@ -66,11 +66,15 @@ def _heads(road: Road, heading: str) -> bool:
     return round(road.start.bearing_deg(road.end)) == HEADINGS[heading]
 
 
-def _signal(node: Node) -> Signal:
+def _signal(node: Node, spacing_m: float) -> Signal:
     east_west = [road for road in node.incoming if road.start.y == node.y]
     north_south = [road for road in node.incoming if road.start.x == node.x]
     stages = [stage(turns(axis)) for axis in (east_west, north_south) for turns in (ahead_and_right, left_turns)]
-    return Signal([node], stages, [THROUGH_GREEN_S, LEFT_GREEN_S] * 2)
+    # Neighbours run together if a platoon's middle then meets green, and else half a cycle apart like a chessboard.
+    late_s = (spacing_m / PLATOON_SPEED_M_S + THROUGH_GREEN_S / 2) % CYCLE_S
+    alternate = THROUGH_GREEN_S < late_s <= THROUGH_GREEN_S + CYCLE_S / 2
+    black = round((node.x + node.y) / spacing_m) % 2
+    return Signal([node], stages, [THROUGH_GREEN_S, LEFT_GREEN_S] * 2, offset_s=alternate * black * CYCLE_S // 2)
 
 
 def _traffic(recipe: GridRecipe, entries: list[Road], rng: random.Random) -> list[Element]:

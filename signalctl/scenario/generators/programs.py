@@ -46,7 +46,7 @@ class Signal:
     yellow_s: int = 3
     all_red_s: int = 2
     offset_s: int = 0
-    min_green_s: int | None = None  # stated in the program as minDur
+    min_green_s: int | None = None  # stated as minDur, which makes the program an actuated one
     turn_on_red: list[Movement] = field(default_factory=list)
 
     @property

@@ -44,7 +44,7 @@ def build_random(recipe: RandomRecipe, folder: Path) -> Built:
         for walk in pedestrians(node, recipe.duration_s, per_hour=draws.log_uniform(30, 300))
     ]
     busy_roads = list(dict.fromkeys(movement.target for trip in demand for movement in trip))
-    incidents = [_incident(draws.choice(busy_roads), recipe.duration_s, draws)] if draws.chance(INCIDENT_SHARE) else []
+    incidents = [_incident(busy_roads, recipe.duration_s, draws)] if draws.chance(INCIDENT_SHARE) else []
     traffic = [fleet, *walkers, *arrivals(demand, recipe.duration_s, draws)]
     return Built(write_scenario(folder, "random", town.nodes, signals, traffic, recipe.duration_s), incidents, load)
 
@@ -59,13 +59,19 @@ def _town_with_traffic(draws: Draws) -> tuple[Town, Demand]:
             return town, demand
 
 
-def _incident(road: Road, duration_s: int, draws: Draws) -> dict[str, Any]:
-    """Close a lane that no route depends on, or else slow the road."""
+def _incident(roads: list[Road], duration_s: int, draws: Draws) -> dict[str, Any]:
+    """A closed lane or a slow road."""
     begin_s = round(draws.uniform(0.15, 0.5) * duration_s)
     times = {"begin_s": begin_s, "end_s": begin_s + round(draws.uniform(0.15, 0.35) * duration_s)}
-    lane = draws.randrange(road.lanes)
+    spare_lanes = [lane for road in roads for lane in _spare_lanes(road)]
+    if spare_lanes and draws.chance(0.6):
+        return {"lane": draws.choice(spare_lanes), **times, "closed": True}
+    return {"edge": draws.choice(roads).edges[0], **times, "speed_m_s": round(draws.uniform(1.5, 4), 1)}
+
+
+def _spare_lanes(road: Road) -> list[str]:
+    """The lanes that no route depends on."""
     ways = [{to for _, to in movement.links} for movement in road.start.movements if movement.target is road]
     ways += [set(movement.lanes) for movement in road.movements]
-    if not road.pieces and {lane} not in ways:
-        return {"lane": f"{road.edges[0]}_{lane + road.sidewalk}", **times, "closed": True}
-    return {"edge": road.edges[0], **times, "speed_m_s": round(draws.uniform(1.5, 4), 1)}
+    spare = [lane for lane in range(road.lanes) if not road.pieces and {lane} not in ways]
+    return [f"{road.edges[0]}_{lane + road.sidewalk}" for lane in spare]

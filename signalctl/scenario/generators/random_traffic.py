@@ -93,7 +93,7 @@ def scaled(demand: Demand, targets: dict[Signal, float], cycle_s: int, following
     passes = {trip: [signal_at[m.source.end] for m in trip if m.source.end in signal_at] for trip in demand}
     used = list(flows_of(demand))
     blocks = {road: signal for node, signal in signal_at.items() for road in node.incoming if road.start in signal_at}
-    for each_signal in (True,) * 5 + (False,) * 4:
+    for each_signal in (True,) * 5 + (False,) * 5:
         flows = flows_of(demand)
         room = {s: target / best_split(s, cycle_s, flows, following)[1] for s, target in targets.items()}
         if not each_signal:
@@ -105,7 +105,7 @@ def scaled(demand: Demand, targets: dict[Signal, float], cycle_s: int, following
         # Saturation grows faster than flow where turns yield, so whole steps would overshoot.
         demand = {
             trip: per_hour
-            * min(geometric_mean([room[s] for s in passes[trip]] or [1]) ** 0.8, *(limits[m] for m in trip))
+            * min(geometric_mean([room[s] for s in passes[trip]] or [1]) ** 0.7, *(limits[m] for m in trip))
             for trip, per_hour in demand.items()
         }
     return demand

@@ -149,7 +149,8 @@ def _program(signal: Signal) -> Iterator[Element]:
         if phase.is_stage and signal.min_green_s:
             limits = {"minDur": signal.min_green_s, "maxDur": max(MAX_GREEN_S, phase.duration_s)}
         phases.append(element("phase", (), duration=phase.duration_s, state=signal.state(phase), **limits))
-    yield element("tlLogic", phases, id=signal.id, type="static", programID=0, offset=signal.offset_s)
+    kind = "actuated" if signal.min_green_s else "static"  # netconvert drops a static program's limits
+    yield element("tlLogic", phases, id=signal.id, type=kind, programID=0, offset=signal.offset_s)
     index = count()
     for movement in signal.movements:
         for link in _links(movement):
