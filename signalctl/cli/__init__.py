@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from signalctl.cli import driving, inspect, run
+from signalctl.cli import batch, compare, driving, inspect, run
 from signalctl.errors import SignalctlError
 
 app = typer.Typer(
@@ -17,6 +17,8 @@ app = typer.Typer(
 )
 app.add_typer(driving.app, name="driving")
 app.command()(run.run)
+app.command()(compare.compare)
+app.command()(batch.batch)
 app.command()(inspect.inspect)
 
 
