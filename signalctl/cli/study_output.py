@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from collections.abc import Iterable
+from contextlib import nullcontext, redirect_stdout
 from pathlib import Path
 
 import pandas as pd
@@ -61,12 +62,11 @@ class Bar(Lines):
 
 
 def run_and_print(study: Study, out: Path, workers: int | None, cluster: str | None, as_json: bool) -> None:
-    if sys.stderr.isatty():
-        columns = (*rich.progress.Progress.get_default_columns(), rich.progress.MofNCompleteColumn())
-        with rich.progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-            results = run_study(study, out, workers, cluster, Bar(bar))
-    else:
-        results = run_study(study, out, workers, cluster, Lines())
+    columns = (*rich.progress.Progress.get_default_columns(), rich.progress.MofNCompleteColumn())
+    bar = rich.progress.Progress(*columns, console=Console(stderr=True), transient=True)
+    on_terminal = sys.stderr.isatty()
+    with redirect_stdout(sys.stderr), bar if on_terminal else nullcontext():  # Ray prints its warnings to stdout.
+        results = run_study(study, out, workers, cluster, Bar(bar) if on_terminal else Lines())
     print(json.dumps(results.as_json(), indent=1) if as_json else "\n".join(_text(results)))
     if failed := len(results.failures):
         print(f"signalctl: {failed} of {len(study)} runs failed; the same command tries them again", file=sys.stderr)

@@ -6,6 +6,7 @@ leave locked. Here a worker shares nothing but one socket with its caller.
 
 import os
 import pickle
+import select
 import shutil
 import signal
 import sys
@@ -66,24 +67,31 @@ def serve(connection: Connection, fresh: bool) -> NoReturn:
 
 
 def keep(connection: Connection, fresh: bool, scratch: str) -> int:
-    """End the server and all it started once the caller says so or dies, however busy or stuck the server is."""
+    """Start the server, and see to its end however busy or stuck it is. Returns its exit status."""
     tempfile.tempdir = f"{scratch}/tmp"
-    try:
-        Path(tempfile.tempdir).mkdir()
-        if not (server := os.fork()):
-            os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-            serve(connection, fresh)
-        os.setpgid(server, server)
-        connection.close()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, signal.default_int_handler)
-        with suppress(KeyboardInterrupt):
-            os.read(0, 1)
-        with suppress(OSError):
-            os.killpg(server, signal.SIGKILL)
-        return _exit_status(server)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+    Path(tempfile.tempdir).mkdir()
+    if not (server := os.fork()):
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        serve(connection, fresh)
+    os.setpgid(server, server)
+    connection.close()
+    # A twin does the same, in case the keeper is killed: Ray kills a departing process's children, for one.
+    twin = os.fork()
+    _clear_away_when_dismissed(server, scratch)
+    if not twin:
+        os._exit(0)
+    os.waitpid(twin, 0)
+    return _exit_status(server)
+
+
+def _clear_away_when_dismissed(server: int, scratch: str) -> None:
+    """Standard input becomes readable when the caller writes to it or dies."""
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.SIG_IGN)
+    select.select([0], [], [])
+    with suppress(OSError):
+        os.killpg(server, signal.SIGKILL)
+    shutil.rmtree(scratch, ignore_errors=True)
 
 
 if __name__ == "__main__":
