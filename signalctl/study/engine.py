@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from signalctl.errors import InputError, SignalctlError
+from signalctl.report import write_report
 from signalctl.study import jobs
 from signalctl.study.identity import code_digest, digest
 from signalctl.study.metrics import FIGURES
@@ -64,7 +65,12 @@ class _Slot:
 
 
 def run_study(
-    study: Study, out: Path, workers: int | None = None, cluster: str | None = None, progress: Progress | None = None
+    study: Study,
+    out: Path,
+    workers: int | None = None,
+    cluster: str | None = None,
+    progress: Progress | None = None,
+    report: Callable[[Results], object] = write_report,
 ) -> Results:
     """A failed run is listed in the results. Bad input, a full disk and interruptions are raised."""
     progress = progress or Progress()
@@ -93,6 +99,7 @@ def run_study(
             raise InputError(slots[0].error)
         results = analyse((slot.row() for slot in slots), list(study.cases[0].columns), out, len(slots) - len(missing))
         results.write()
+        report(results)
         return results
 
 
