@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from signalctl.cli import batch, compare, driving, inspect, run
+from signalctl.cli import batch, compare, driving, imports, inspect, run
 from signalctl.errors import SignalctlError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(driving.app, name="driving")
+app.add_typer(imports.app, name="import")
 app.command()(run.run)
 app.command()(compare.compare)
 app.command()(batch.batch)
