@@ -1,8 +1,8 @@
 """Our best hand-written rule: give the green to the phase that would move vehicles fastest.
 
 A phase is rated by the vehicles it could serve per second, the change into it included, over the length of green that
-suits it best; this is the priority index of Lämmer and Helbing (2008). Here each lane discharges at its measured flow,
-and its vehicles count for more when its queue is long and for less when the road beyond is full or the lane has stalled.
+suits it best, as in self-organised priority rules. Each lane discharges at its measured flow. Its vehicles count for
+more when its queue is long, and for less when the road beyond is full or the lane has stalled.
 """
 
 from typing import NamedTuple
@@ -11,6 +11,7 @@ import numpy as np
 from numba import njit
 
 from signalctl.agents.base import Agent
+from signalctl.agents.clearing import clearing_first
 from signalctl.network.model import Network
 from signalctl.scenario.spec import Scenario
 from signalctl.sensing.estimator import HORIZON, SATURATION_VEH_S
@@ -59,7 +60,7 @@ class Adaptive(Agent):
         return _scores(seen.tick, seen.signals, seen.phases, seen.spans, *lanes, self._change_s, self._weights)
 
     def act(self, observation: Observation) -> np.ndarray:
-        return observation.best(self.scores(observation))
+        return clearing_first(observation, self.scores(observation))
 
 
 @njit(cache=True, fastmath=True)

@@ -11,11 +11,22 @@ LANE_FEATURES = (
     *("queue", "queue_root", "overflow", "due_2s", "due_4s", "due_7s", "due_11s", "due_later"),
     *("platoon_10s", "platoon_18s", "platoon_later", "upstream_queue", "downstream_queue", "downstream_fullness"),
     *("present", "occupancy", "count", "arrival_rate", "green", "green_time", "waiting", "stalled"),
-    *("failed", "is_crossing", "lookahead", "filled"),
+    *("failed", "is_crossing", "lookahead", "filled", "inside", "turning"),
 )
 SERVICE_FEATURES = ("flow", "kept_flow", "protected", "green")
-"""By phase and lane: the flow to expect, as a part of saturation; what of it runs on through the change; the letters."""
-PHASE_FEATURES = ("is_present", "due_soon", "due_later", "held", "just_begun", "change", "least_green", "must_leave")
+"""By phase and lane: the flow to expect, as a part of saturation; what of it survives the change; the letters."""
+PHASE_FEATURES = (
+    "is_present",
+    "due_soon",
+    "due_later",
+    "held",
+    "just_begun",
+    "change",
+    "least_green",
+    "must_leave",
+    "too_soon",
+    "too_late",
+)
 
 _DUE_EDGES = (0, 2, 4, 7, 11, HORIZON)
 _PLATOON_EDGES = (0, 10, 18, HORIZON)
@@ -89,6 +100,9 @@ def _fill(
             phase_rows[at, 3] = min(2.0, max(0, now - signal.settled_at) / 30)
             phase_rows[at, 4] = max(0.0, 1 - max(0, now - signal.settled_at) / 10)
             phase_rows[at, 7] = max(0.0, 1 - (latest - now) / 20)
+            too_soon = max(0, phases[at].earliest - now) * (offset != signal.phase)
+            phase_rows[at, 8] = min(too_soon + 4, 20) / 10 if too_soon else 0.0
+            phase_rows[at, 9] = not phases[at].allowed and not too_soon
 
 
 @njit(cache=True, fastmath=True, inline="always")
@@ -121,3 +135,5 @@ def _fill_lane(lane: np.void, expected: np.ndarray, at: int, rows: np.ndarray) -
     rows[at, 23] = lane["is_crossing"]
     rows[at, 24] = lane["lookahead"] / 10
     rows[at, 25] = lane["queue"] / lane["storage"]
+    rows[at, 26] = lane["inside"] / 2
+    rows[at, 27] = lane["turning"]

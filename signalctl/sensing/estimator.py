@@ -17,6 +17,7 @@ SATURATION_VEH_S = 0.5
 RATE_MEMORY = 180.0  # ticks
 STANDING = 3  # ticks of unbroken presence that mean a standing vehicle
 MOST_OVERFLOW = 40.0
+MOST_INSIDE = 3.0
 RECALL_VEH_S = 0.04  # the least demand assumed on a lane that has lost its stop-line loop
 DEAD_AFTER_VEH = 8.0
 STUCK_AFTER = 60  # ticks in which the vehicle on a loop could have moved
@@ -28,14 +29,14 @@ LOOP = record(
     "present failed",
 )
 LANE = record(
-    "approach first_stop stops lookahead green_s red_s stalled_s gap_s",
+    "approach oncoming first_stop stops lookahead green_s red_s stalled_s gap_s",
     "speed_limit_m_s storage count occupancy speed_m_s arrival_rate queue overflow approaching green waiting_s "
-    "downstream_queue downstream_fullness upstream_queue "
+    "downstream_queue downstream_fullness upstream_queue turning inside "
     # Kept between ticks by the estimator alone.
     "announced announced_rate lane_bias jam",
     "is_crossing present failed",
 )
-APPROACH = record("first_lane lanes", "queue load upstream_queue rate")
+APPROACH = record("first_lane lanes", "queue load upstream_queue rate", "flowing")
 ADVANCE = record("loop approach first_share", "distance_m travel_s elsewhere", "borrowed jammed")
 ROUTE = record("lane approach", "share storage travel_s")
 # By service entry: the flow measured while a queue stood there, its first guess, and whether the lane stalled lately.
@@ -67,6 +68,7 @@ def update(
     _read_stop_lines(loops, lanes, stop_loops)
     _announce(loops, lanes, approaches, advances, stop_loops, shares, arrivals)
     _update_queues(lanes, approaches, arrivals)
+    _count_turners(lanes, approaches)
     _pass_on(lanes, approaches, routes, arrivals)
     _learn_discharge(now, lanes, signals, spans, service, discharge)
 
@@ -213,7 +215,14 @@ def _update_queues(lanes: np.ndarray, approaches: np.ndarray, arrivals: np.ndarr
                 lane.queue += max(0.0, lane.arrival_rate - lane.announced_rate)
                 standing += lane.queue
         approach.queue, approach.load, approach.rate, approach.upstream_queue = 0.0, 0.0, 0.0, 0.0
-        for lane in own:
+        approach.flowing = False
+        for offset in range(approach.lanes):
+            lane, coming = own[offset], arrivals[0, approach.first_lane + offset]
+            approach.flowing |= (
+                lane.green > 0
+                and lane.stalled_s < STANDING
+                and lane.occupancy + coming[0] + coming[1] + coming[2] > 0.3
+            )
             if lane.present and standing and not lane.failed:
                 lane.queue = max(1.0, lane.queue + pool * lane.queue / standing)
             lane.queue = min(lane.queue, lane.storage)
@@ -232,6 +241,24 @@ def _learn_rates(lane: np.void) -> None:
     if not lane["failed"]:
         # Lean each advance loop's shares toward the lanes that vehicles really leave by.
         lane["lane_bias"] = min(max(lane["lane_bias"] * (1 + 0.02 * (lane["count"] - lane["announced"])), 0.1), 10.0)
+
+
+@njit(cache=True)
+def _count_turners(lanes: np.ndarray, approaches: np.ndarray) -> None:
+    """Turners who have passed the stop line, and wait inside the junction for a gap in the oncoming stream."""
+    for lane in lanes:
+        if lane.oncoming < 0:
+            continue
+        if lane.green and approaches[lane.oncoming].flowing:
+            lane.inside = min(MOST_INSIDE, lane.inside + lane.count * lane.turning)
+        else:
+            lane.inside = max(0.0, lane.inside - SATURATION_VEH_S)
+        if (
+            lane.stalled_s >= STANDING
+            and lane.green_s > STANDING + 1
+            and lanes[approaches[lane.oncoming].first_lane].green
+        ):
+            lane.inside = MOST_INSIDE
 
 
 @njit(cache=True)

@@ -22,6 +22,7 @@ class Observation:
     - `arrival_rate`: vehicles per second over the last few minutes.
     - `green`: the part of the lane's traffic that has green; `waiting_s`: how long its first vehicle has stood.
     - `downstream_queue`, `downstream_fullness` (0 to 1): where its traffic goes next.
+    - `inside`: turners thought to be waiting inside the junction.
     - `failed`: its stop-line loop has failed, so the figures above are a recall's assumptions.
 
     By signal: `phase`, the one shown or being changed to, counted within the signal. By phase: `allowed`, whether the

@@ -43,6 +43,7 @@ class Sensors:
                 timing = distance_m, travel_s / network.tick_s, max(1e-6, 1 - own.sum())
                 advances.append((loop, number, len(shares), *timing, loop in counting, False))
                 shares += own.tolist()
+        self._find_oncoming(network)
         routes = [
             (lane, to, route.share, max(1, approaches["lanes"][to] * route.length_m / SPACING_M), route.travel_s)
             for lane, to, route in network.routes
@@ -54,6 +55,17 @@ class Sensors:
         )
         # An empty first reading shows the first lights to the first observation.
         self.update(0.0, 1.0, 0, np.zeros(0))
+
+    def _find_oncoming(self, network: Network) -> None:
+        """For each lane with a permissive turn across traffic: its share of turners, and the approach they wait for."""
+        self.lanes["oncoming"] = -1
+        np.maximum.at(self.lanes["turning"], network.service["lane"], network.service["opposed"])
+        for number in np.flatnonzero(self.lanes["turning"]):
+            lane = network.lanes[number]
+            links = network.signals[lane.signal].links
+            stream = np.flatnonzero(lane.link_shares @ links.opposed)[0]
+            if (other := network.lane_numbers.get(links.movements[stream][0].getFromLane().getID())) is not None:
+                self.lanes["oncoming"][number] = self.lanes["approach"][other]
 
     def update(self, start_s: float, end_s: float, tick: int, events: NDArray[np.float64]) -> None:
         estimator.update(start_s, end_s, tick, events, *self._arrays)
