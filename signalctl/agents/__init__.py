@@ -25,7 +25,9 @@ BUILT_IN = {
     "random": "signalctl.agents.random_phases:RandomPhases",
     "adaptive": "signalctl.agents.adaptive:Adaptive",
 }
-NAMES = (*REFERENCES, *BUILT_IN)
+PRETRAINED = {path.parent.name: path for path in sorted(Path(__file__).parent.glob("pretrained/*/policy.safetensors"))}
+"""The policies that come with signalctl, by the name of their folder."""
+NAMES = (*REFERENCES, *BUILT_IN, *PRETRAINED)
 DEFAULT_AGENTS = (*REFERENCES, "fixed-cycle", "max-pressure", "adaptive")
 
 
@@ -33,6 +35,10 @@ def find_agent(agent: str | AgentFactory) -> AgentFactory:
     """What builds a shielded agent, from its name, a policy's folder, `package.module:Class` or the class itself."""
     if not isinstance(agent, str):
         return agent
+    if agent in PRETRAINED or (agent not in NAMES and agent and Path(agent).exists()):
+        from signalctl.agents.policy import Policy
+
+        return Policy.load(PRETRAINED.get(agent, agent))
     module, _, name = BUILT_IN.get(agent, agent).partition(":")
     if not name:
         known = ", ".join(NAMES)

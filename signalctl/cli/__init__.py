@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from signalctl.cli import batch, compare, driving, imports, inspect, run
+from signalctl.cli import batch, compare, driving, imports, inspect, run, train
 from signalctl.errors import SignalctlError
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ app.command()(run.run)
 app.command()(compare.compare)
 app.command()(batch.batch)
 app.command()(inspect.inspect)
+app.command()(train.train)
 
 
 def _stop(number: int, _frame: object) -> None:

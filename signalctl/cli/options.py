@@ -19,15 +19,15 @@ End = Annotated[float | None, typer.Option(help="The simulation time at which to
 Out = Annotated[Path, typer.Option(help="The folder for the results.")]
 
 
-def overrides_from(settings: list[str] | None, end: float | None) -> dict[str, Any]:
+def overrides_from(settings: list[str] | None, end: float | None, flag: str = "--set") -> dict[str, Any]:
     from signalctl.scenario.yaml_file import parse_yaml
 
     overrides = {}
     for setting in settings or ():
         key, equals, value = setting.partition("=")
         if not equals:
-            raise InputError(f"--set {setting}: expected key=value")
-        overrides[key.strip()] = parse_yaml(value, f"--set {key}")
+            raise InputError(f"{flag} {setting}: expected key=value")
+        overrides[key.strip()] = parse_yaml(value, f"{flag} {key}")
     return overrides if end is None else overrides | {"end_s": end}
 
 

@@ -77,7 +77,13 @@ def score(site: Site, agent: str | AgentFactory, seed: int) -> dict[str, Any]:
     with ControlLoop(site, seed, control=_control(agent), record=False) as loop:
         play(loop, agent)
         loop.finish()
-        return metrics.trip_figures(loop.folder / f"{OURS}tripinfo.xml", site.scored_from_s, loop.time_s)
+        return trips_of(loop)
+
+
+def trips_of(loop: ControlLoop) -> dict[str, Any]:
+    """The trip figures of a finished episode, and the `steps` (simulated seconds) that it took."""
+    figures = metrics.trip_figures(loop.folder / f"{OURS}tripinfo.xml", loop.site.scored_from_s, loop.time_s)
+    return figures | {"steps": round(loop.time_s - loop.site.config.begin_s)}
 
 
 def run_episode(

@@ -37,15 +37,18 @@ def trip_figures(tripinfo: Path, from_s: float, closed_s: float, bus_types: Coll
         measured = (
             given["timeLoss"],
             given["duration"],
+            max(0.0, float(given["routeLength"])),
             given["waitingCount"],
             emitted.get("fuel_abs", 0),
             emitted.get("CO2_abs", 0),
         )
         trips.append((late_s, *map(float, measured), arrived, given["vType"].partition("@")[0] in bus_types))
-    late, lost, duration, stops, fuel_mg, co2_mg, arrivals, buses = np.array(trips, float).reshape(-1, 8).T
+    late, lost, duration, metres, stops, fuel_mg, co2_mg, arrivals, buses = np.array(trips, float).reshape(-1, 9).T
     return {
         "delay_s": _mean(lost + late),
         "travel_time_s": _mean(duration + late),
+        "depart_delay_s": _mean(late),
+        "speed_m_s": float(metres.sum() / max((duration + late).sum(), 1)),
         "stops": _mean(stops),
         "vehicles": len(trips),
         "unfinished": int(len(trips) - arrivals.sum()),
