@@ -34,6 +34,10 @@ class Weights(NamedTuple):
     moving: float = 1.5
     """A vehicle that need not stop, against one that stands."""
     platoon: float = 0.5
+    unseen: float = 0.5
+    """Of the usual arrival rate, for the time beyond what the advance loop sees."""
+    commitment: float = 0.7
+    """Of a phase's minimum green: no shorter green is rated."""
     long_queue: float = 0.03
     waiting: float = 0.005
     full_downstream: float = 0.5
@@ -52,12 +56,13 @@ class Adaptive(Agent):
     ) -> None:
         super().__init__(network, scenario, rng)
         self._weights = np.array([weights or Weights()], [(name, "f8") for name in Weights._fields])
-        self._change_s = np.array([signal.change_s for signal in network.signals], float)
+        timing_s = [(signal.change_s, least_s) for signal in network.signals for least_s in signal.least_greens_s]
+        self._timing_s = np.array(timing_s, float).reshape(-1, 2)
 
     def scores(self, observation: Observation) -> np.ndarray:
         seen = observation
         lanes = seen.lanes, seen.expected, seen.service, seen.discharge
-        return _scores(seen.tick, seen.signals, seen.phases, seen.spans, *lanes, self._change_s, self._weights)
+        return _scores(seen.tick, seen.signals, seen.phases, seen.spans, *lanes, self._timing_s, self._weights)
 
     def act(self, observation: Observation) -> np.ndarray:
         return clearing_first(observation, self.scores(observation))
@@ -73,7 +78,7 @@ def _scores(
     expected: np.ndarray,
     service: np.ndarray,
     discharge: np.ndarray,
-    change_s: np.ndarray,
+    timing_s: np.ndarray,
     settings: np.ndarray,
 ) -> np.ndarray:
     weights = settings[0]
@@ -88,12 +93,13 @@ def _scores(
         if options < 2:
             continue
         served[first : first + span.phases] = 0
-        moving_off, change = 0.0, int(change_s[number])
+        moving_off, change = 0.0, int(timing_s[first, 0])
         for at in range(span.first_lane, span.first_lane + span.lanes):
             lane = lanes[at]
             total = standing = (lane.queue + lane.overflow) * (weights.pedestrian if lane.is_crossing else 1.0)
             for slot in range(HORIZON):
                 total += expected[0, at, slot] + weights.platoon * expected[1, at, slot]
+                total += weights.unseen * lane.arrival_rate * (slot >= lane.lookahead)
                 demand[slot] = total
             if total < 0.02:
                 continue
@@ -118,9 +124,8 @@ def _scores(
             holding = phase == signal.phase
             lost_s = weights.hold_s if holding else change + weights.switch_s
             for option in range(len(GREENS)):
-                scores[first + phase] = max(
-                    scores[first + phase], served[first + phase, option] / (GREENS[option] + lost_s)
-                )
+                green_s = max(GREENS[option], 0.0 if holding else weights.commitment * timing_s[first + phase, 1])
+                scores[first + phase] = max(scores[first + phase], served[first + phase, option] / (green_s + lost_s))
             if holding:
                 scores[first + phase] = (
                     scores[first + phase] * (weights.hold + weights.hold_per_queue * moving_off) + 0.005

@@ -44,11 +44,7 @@ class Features:
         for number, signal in enumerate(network.signals):
             own = self.phases[network.phases_of(number)]
             own[:, PHASE_FEATURES.index("change")] = signal.change_s / 5
-            # What serving a phase commits to: the longest minimum green of the links that are not always on.
-            ending = signal.green & ~signal.green.all(axis=0)
-            own[:, PHASE_FEATURES.index("least_green")] = np.log1p(
-                (ending * signal.limits.min_green_s).max(axis=1) / 10
-            )
+            own[:, PHASE_FEATURES.index("least_green")] = np.log1p(signal.least_greens_s / 10)
 
     def update(self, observation: Observation, everywhere: bool = True) -> None:
         """Without `everywhere`, signals that have no choice keep their old rows, which saves over half the work."""

@@ -58,6 +58,12 @@ class Signal:
         change_s = self.limits.yellow_s + self.limits.red_amber_s + np.where(np.isinf(clearance_s), 0, clearance_s)
         return float(np.median(change_s[vehicle])) if vehicle.any() else 0.0
 
+    @property
+    def least_greens_s(self) -> NDArray[np.float64]:
+        """By phase: what serving it commits to, which is the longest minimum green of the links that must end again."""
+        walk_s = np.where(self.links.is_crossing, self.limits.clearance_s.max(axis=1) - self.change_s, 0).clip(0)
+        return ((self.green & ~self.green.all(axis=0)) * (self.limits.min_green_s + walk_s)).max(axis=1)
+
     def oddities(self) -> list[str]:
         """What an engineer should know about the program and the rules before trusting a result."""
         priority = self.lap_letters == "G"

@@ -19,7 +19,7 @@ STANDING = 3  # ticks of unbroken presence that mean a standing vehicle
 MOST_OVERFLOW = 40.0
 MOST_INSIDE = 3.0
 RECALL_VEH_S = 0.04  # the least demand assumed on a lane that has lost its stop-line loop
-DEAD_AFTER_VEH = 8.0
+DEAD_AFTER_VEH = 10.0
 STUCK_AFTER = 60  # ticks in which the vehicle on a loop could have moved
 
 LOOP = record(
@@ -36,7 +36,7 @@ LANE = record(
     "announced announced_rate lane_bias jam",
     "is_crossing present failed",
 )
-APPROACH = record("first_lane lanes", "queue load upstream_queue rate", "flowing")
+APPROACH = record("first_lane lanes", "queue load upstream_queue rate announced_rate", "flowing")
 ADVANCE = record("loop approach first_share", "distance_m travel_s elsewhere", "borrowed jammed")
 ROUTE = record("lane approach", "share storage travel_s")
 # By service entry: the flow measured while a queue stood there, its first guess, and whether the lane stalled lately.
@@ -67,7 +67,7 @@ def update(
     _read_lights(now, lanes, signals, spans, service)
     _read_stop_lines(loops, lanes, stop_loops)
     _announce(loops, lanes, approaches, advances, stop_loops, shares, arrivals)
-    _update_queues(lanes, approaches, arrivals)
+    _update_queues(loops, lanes, approaches, stop_loops, arrivals)
     _count_turners(lanes, approaches)
     _pass_on(lanes, approaches, routes, arrivals)
     _learn_discharge(now, lanes, signals, spans, service, discharge)
@@ -171,12 +171,10 @@ def _announce(
             lane.jam += share * advance.jammed
             if lane.failed or advance.borrowed or shares[advance.first_share + offset] < 0.2:
                 continue
-            # Each of a lane's two loops vouches for the other.
+            # The stop-line loop vouches for the advance loop.
             stop = loops[stop_loops[lane.first_stop]]
-            if stop.empty:
-                stop.doubt += (
-                    share**2 * loop.count + 0.2 * share * (advance.jammed and stop.empty > 15)
-                ) / DEAD_AFTER_VEH
+            if stop.empty > STUCK_AFTER / 2 and advance.jammed and not loop.occupied:
+                stop.doubt += share / STUCK_AFTER
             if loop.empty:
                 loop.doubt += share * lane.count / (4 * DEAD_AFTER_VEH)
             elif loop.occupied and stop.empty > STANDING:
@@ -184,14 +182,17 @@ def _announce(
 
 
 @njit(cache=True)
-def _update_queues(lanes: np.ndarray, approaches: np.ndarray, arrivals: np.ndarray) -> None:
+def _update_queues(
+    loops: np.ndarray, lanes: np.ndarray, approaches: np.ndarray, stop_loops: np.ndarray, arrivals: np.ndarray
+) -> None:
     for approach in approaches:
         own = lanes[approach.first_lane : approach.first_lane + approach.lanes]
         # Vehicles expected in one lane but found in another pass through this pool.
-        pool, standing = 0.0, 0.0
+        pool, standing, approach.announced_rate = 0.0, 0.0, 0.0
         for offset in range(approach.lanes):
             lane, coming = own[offset], arrivals[0, approach.first_lane + offset]
             _learn_rates(lane)
+            approach.announced_rate += lane.announced_rate
             lane.queue += coming[0] - lane.count
             lane.approaching += lane.announced - coming[0]
             for slot in range(HORIZON - 1):
@@ -223,6 +224,11 @@ def _update_queues(lanes: np.ndarray, approaches: np.ndarray, arrivals: np.ndarr
                 and lane.stalled_s < STANDING
                 and lane.occupancy + coming[0] + coming[1] + coming[2] > 0.3
             )
+            if not lane.failed and lane.gap_s and approach.announced_rate:
+                # Vehicles that no lane accounts for may be passing over a dead loop.
+                stop = loops[stop_loops[lane.first_stop]]
+                blamed = min(1.0, 2 * lane.announced_rate / approach.announced_rate)
+                stop.doubt = max(0.0, stop.doubt + blamed * pool / DEAD_AFTER_VEH)
             if lane.present and standing and not lane.failed:
                 lane.queue = max(1.0, lane.queue + pool * lane.queue / standing)
             lane.queue = min(lane.queue, lane.storage)
