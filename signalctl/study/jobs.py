@@ -49,6 +49,7 @@ class Run:
     backend: Literal["libsumo", "traci"]
     known_files: tuple[Path, ...] = ()
     """Those that its identity covers."""
+    details: bool = False
 
 
 def preload() -> None:
@@ -86,7 +87,7 @@ def agent_inputs(agent: Contender) -> Inputs:
 def episode_in(out: Path, run: Run, gui: bool = False) -> dict[str, Any]:
     from signalctl.study.episode import run_episode
 
-    return run_episode(run.scenario, run.agent, run.seed, out, run.backend, gui)
+    return run_episode(run.scenario, run.agent, run.seed, out, run.backend, gui, run.details)
 
 
 def episode_files(run: Run) -> dict[str, bytes]:

@@ -18,6 +18,12 @@ def _as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
+def _counted_seeds(seeds: Any) -> Any:
+    if type(seeds) not in (int, list):
+        raise ValueError("give a number of seeds or a list of them")
+    return list(plan.seed_list(seeds)) if isinstance(seeds, int) else seeds
+
+
 def _dotted(keys: Any) -> Any:
     """`rules: {yellow_s: 3}` means `rules.yellow_s: 3`, and so leaves the scenario's other rules alone."""
     if not isinstance(keys, dict):
@@ -42,8 +48,8 @@ class StudyFile(Keys):
         list[Annotated[Entry, BeforeValidator(lambda entry: entry if isinstance(entry, dict) else {"source": entry})]],
         BeforeValidator(_as_list),
     ]
-    agents: list[str] | str
-    seeds: StrictInt | list[StrictInt] = plan.DEFAULT_SEEDS
+    agents: Annotated[list[str], BeforeValidator(_as_list)]
+    seeds: Annotated[list[StrictInt], BeforeValidator(_counted_seeds)] = _counted_seeds(plan.DEFAULT_SEEDS)
     set: Settings = Field(default_factory=dict)
     sweep: Settings = Field(default_factory=dict)
     timeout_s: Annotated[float, Field(gt=0)] = plan.DEFAULT_TIMEOUT_S
@@ -65,10 +71,9 @@ def _expand(file: StudyFile, folder: Path, overrides: Mapping[str, Any]) -> plan
         path = folder / Path(name).expanduser()
         return str(path) if path.exists() else name
 
-    agents = {label: beside(agent) for label, agent in plan.labelled(file.agents).items()}
-    seeds = plan.seed_list(file.seeds)
+    agents = {label: beside(agent) for label, agent in plan.labelled(",".join(file.agents)).items()}
     sweep = {key: _as_list(values) for key, values in file.sweep.items()}
-    plan.check_size(len(file.scenarios) * math.prod(map(len, sweep.values())), len(agents), len(seeds))
+    plan.check_size(len(file.scenarios) * math.prod(map(len, sweep.values())), len(agents), len(file.seeds))
     for key, values in sweep.items():
         plan.refuse_repeats(f"sweep.{key}: value", (repr(v) if isinstance(v, list | dict) else v for v in values))
         if key in overrides:
@@ -79,4 +84,4 @@ def _expand(file: StudyFile, folder: Path, overrides: Mapping[str, Any]) -> plan
     plan.refuse_repeats("scenario", (scenario.name for scenario in scenarios), advice)
     combinations = [dict(zip(sweep, values, strict=True)) for values in itertools.product(*sweep.values())]
     cases = [plan.Case(load(scenario, settings), settings) for scenario in scenarios for settings in combinations]
-    return plan.Study(cases, agents, seeds, file.timeout_s, import_path=[str(folder)])
+    return plan.Study(cases, agents, file.seeds, file.timeout_s, import_path=[str(folder)])
