@@ -119,4 +119,4 @@ def _show(result: "Imported", out: Path) -> None:
     if result.unused_columns:
         print(f"Columns not used: {', '.join(result.unused_columns)}")
     print(*result.description, sep="\n")
-    print(f"Next: signalctl compare {shlex.quote(str(out / 'scenario.yaml'))} --agents fixed,actuated --seeds 5")
+    print(f"Next: signalctl compare {shlex.quote(str(out / 'scenario.yaml'))}")

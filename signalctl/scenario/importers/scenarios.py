@@ -27,7 +27,7 @@ LAYOUT = "junction.yaml"
 FIT = "fit.csv"
 JUNCTION_WARMUP_S = 120  # the longest cycle, after which every queue has formed once
 NETWORK_WARMUP_S = 300
-MAP_CREDIT = "Map data © OpenStreetMap contributors. Signal timings are SUMO's defaults, not those on the street."
+MAP_CREDIT = "Map data by OpenStreetMap contributors. Signal timings are SUMO's defaults, not those on the street."
 
 
 @dataclass(frozen=True)
