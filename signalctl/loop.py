@@ -12,6 +12,7 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from signalctl.driving.fleet import FleetControl, FleetModels
 from signalctl.errors import InputError
 from signalctl.network.model import Network, read_network
 from signalctl.scenario.config import DRAIN_S, SumoConfig, read_config
@@ -41,11 +42,12 @@ class Site:
     scenario: Scenario
     config: SumoConfig
     network: Network
+    fleet: FleetModels | None = None
 
     @classmethod
     def of(cls, scenario: Scenario) -> Self:
         config = read_config(scenario)
-        site = cls(scenario, config, read_network(scenario, config))
+        site = cls(scenario, config, read_network(scenario, config), scenario.fleet and FleetModels.of(scenario.fleet))
         for incident in config.incidents:
             lanes_of(incident, site.network.net)
         if site.scored_from_s >= site.closing_s:
@@ -116,7 +118,10 @@ class ControlLoop:
         self._scratch = tempfile.TemporaryDirectory(prefix="signalctl-")
         self.folder = Path(self._scratch.name).resolve()
         added = self.folder / f"{launch.OURS}add.xml"
-        launch.write_additions(added, network, loops=self.shielded, actuated=control == "actuated", log_signals=record)
+        types = site.fleet.vehicle_types if site.fleet else []
+        launch.write_additions(
+            added, network, loops=self.shielded, actuated=control == "actuated", log_signals=record, vehicle_types=types
+        )
         settings = launch.sumo_options(scenario, config, seed, self.folder, added)
         settings |= {"device.emissions.probability": "1"} if record else {}
         log, loops = self.folder / f"{launch.OURS}sumo.log", len(network.loops) * self.shielded
@@ -126,6 +131,7 @@ class ControlLoop:
         self.simulator = Simulator(config, settings | dict(options or {}), log, loops, backend, gui)
         self.truth = Truth(network, self.simulator.api)
         self._incidents = Incidents(config.incidents, network.net, self.simulator.api)
+        self.fleet = site.fleet and FleetControl(site.fleet, self.simulator.api, seed, config.tick_s)
 
     @property
     def time_s(self) -> float:
@@ -139,6 +145,8 @@ class ControlLoop:
                 simulator.show(self._signal_ids[number], state)
         self._incidents.advance_to(start_s)
         events = simulator.advance()
+        if self.fleet:
+            self.fleet.tick()
         if self.shielded:
             self._sense(start_s, simulator.time_s, events)
         self.done = simulator.time_s >= self._closing_s or (self._open_ended and simulator.is_empty())

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+import torch
 from stable_baselines3 import DDPG
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.noise import NormalActionNoise, VectorizedActionNoise
 
 from signalctl.driving.env import ThreeCarEnv, ThreeCarVecEnv
 from signalctl.driving.events import Events
-from signalctl.driving.policy import HIDDEN, Policy
+from signalctl.driving.policy import HIDDEN, Policy, layer_sizes
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class _Noise(VectorizedActionNoise):
 
 
 def train_policy(events: Events, reward: str, follower: str, seed: int, settings: Settings, **weights: float) -> Policy:
-    env = ThreeCarVecEnv(ThreeCarEnv(events, reward, follower, copies=settings.copies, **weights))
+    env = ThreeCarVecEnv(ThreeCarEnv(events, reward, follower, trapezoid=True, copies=settings.copies, **weights))
     warm_up = 100 * settings.copies
     steps = warm_up + settings.updates * settings.copies
     noise = NormalActionNoise(np.zeros(settings.copies), np.full(settings.copies, settings.noise))
@@ -55,11 +56,25 @@ def train_policy(events: Events, reward: str, follower: str, seed: int, settings
         device="cpu",
     )
     learner.set_logger(Logger(None, []))  # the default one leaves a folder behind
+    kind = "ddpg" if reward == "imitation" else "av"
+    inputs = layer_sizes(kind)["hidden"][0]
+    _limit_actor_to(inputs, learner)
     learner.learn(steps, log_interval=None)  # type: ignore[arg-type]
 
-    actor = {}
-    for name, layer in (("hidden", learner.actor.mu[0]), ("output", learner.actor.mu[2])):
-        actor[f"{name}.weight"], actor[f"{name}.bias"] = layer.weight.T.numpy(force=True), layer.bias.numpy(force=True)
+    learned, actor = learner.actor.mu.state_dict(), {}
+    for name, layer in (("hidden", 0), ("output", 2)):
+        actor[f"{name}.weight"] = learned[f"{layer}.weight"].numpy().T
+        actor[f"{name}.bias"] = learned[f"{layer}.bias"].numpy()
+    actor["hidden.weight"] = actor["hidden.weight"][:inputs]
     slow, fast = np.quantile(events.car.speed, [0.001, 0.999]).tolist()
     far = float(np.quantile(events.car.gap, 0.999))
-    return Policy("ddpg" if reward == "imitation" else "av", actor, slow, fast, far)
+    return Policy(kind, actor, slow, fast, far)
+
+
+def _limit_actor_to(inputs: int, learner: DDPG) -> None:
+    """Hold the weights of any further inputs at zero: those are for the critic alone."""
+    weight, target = (next(actor.parameters()) for actor in (learner.actor, learner.actor_target))
+    visible = torch.arange(weight.shape[1]) < inputs
+    weight.data *= visible
+    target.data *= visible
+    weight.register_hook(lambda gradient: gradient * visible)

@@ -61,8 +61,13 @@ class ThreeCarEnv(gymnasium.Env):
         return self._reward(self.platoons), self.platoons.collided, self.platoons.ended
 
     def observe_all(self) -> np.ndarray:
-        follower = None if self._reward.name == "imitation" else self.platoons.follower
-        return observe(self.platoons.car, self.platoons.acceleration, follower)
+        car, recorded = self.platoons.car, self.platoons.recorded
+        if self._reward.name != "imitation":
+            return observe(car, self.platoons.acceleration, self.platoons.follower)
+        # The errors are for the critic, which cannot foresee this reward without them. The actor is kept blind to them.
+        errors = np.stack([car.gap / recorded.gap - 1, (car.speed - recorded.speed) / 2], -1)
+        own = observe(car, self.platoons.acceleration)
+        return np.hstack([own, errors.clip(-FEATURE_LIMIT, FEATURE_LIMIT)], dtype=np.float32)
 
 
 class ThreeCarVecEnv(VecEnv):

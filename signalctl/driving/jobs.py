@@ -47,7 +47,7 @@ def extract_events(source: Path, out: Path, test_share: float = 0) -> dict[Path,
     if pairs.empty:
         raise InputError(f"{source}: no vehicle follows the same leader in one lane for 15 s")
 
-    tables = {}
+    tables: dict[Path, pd.DataFrame] = {}
     for name, table in (("pairs", pairs), ("triples", triples)):
         names = table["event"].unique()
         held_out = table["event"].isin(names[round(len(names) * (1 - test_share)) :])

@@ -1,10 +1,14 @@
 """Three cars in one lane: a replayed leader, an automated vehicle (AV) and a modelled human (Tang, Xu and Ma 2023)."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from signalctl.driving.classical import FORMULAS
-from signalctl.driving.events import Events
 from signalctl.driving.motion import AV_REACTION_S, HUMAN_REACTION_S, STEP_S, State, advance, with_emergency_brake
+
+if TYPE_CHECKING:  # it imports pandas, which a simulation's fleet can do without
+    from signalctl.driving.events import Events
 
 FOLLOWERS = ("idm", "fvdm", "gipps")
 OWN_FEATURES = 5
@@ -32,7 +36,7 @@ def assumed_follower(speed: np.ndarray) -> State:
 class Platoons:
     """Many such platoons, stepped together. Each replays one event, and waits at its end until it is restarted."""
 
-    def __init__(self, events: Events, count: int, trapezoid: bool = True) -> None:
+    def __init__(self, events: "Events", count: int, trapezoid: bool = True) -> None:
         self.events, self.trapezoid = events, trapezoid
         self.car, self.follower = State(*np.zeros((3, count))), State(*np.zeros((3, count)))
         self.acceleration, self.previous_acceleration, self.follower_acceleration = np.zeros((3, count))
@@ -49,6 +53,10 @@ class Platoons:
             target[platoons] = start
         self.row[platoons], self.last_row[platoons] = rows, rows + self.events.lengths[events] - 1
         self.acceleration[platoons], self.follower_model[platoons] = 0, follower_model
+
+    @property
+    def recorded(self) -> State:
+        return self.events.car.at(self.row)
 
     def step(self, wanted: np.ndarray, emergency_brake: bool = True) -> None:
         self.row = np.minimum(self.row + 1, self.last_row)

@@ -19,12 +19,13 @@ SYSTEM = (
 )
 REMINDER = "Answer only with your next speed in m/s, in the form: #### speed: NUMBER ####"
 
-_NUMBER = r"([-+]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?)(?![.,]?\d)"
-_OTHER_UNIT = r"(?!\s*(?:km|kph|mph|mi|ft|feet))"
 _MARKED = re.compile(
-    rf"""\#\#\#\#[\s{{"'*]*(?:(?:(?:next|predicted|final)[ _])?speed[\s"'*]*[:=][\s"'*]*)?{_NUMBER}{_OTHER_UNIT}"""
-    r"""(?=[^#\d]{0,20}\#\#\#\#|\s*(?:m/s)?\.?\s*\Z)""",
-    re.IGNORECASE,
+    r"""\#{4} [\s{"'*]{0,20}
+    (?: (?:(?:next|predicted|final)[ _])? speed ["'*\ ]{0,5} [:=] [\s"'*]{0,20} )?
+    ([-+]?\d{1,6}(?:[.,]\d+)?)
+    # A unit or closing marks must follow, or the number may be a heading's, in km/h, or cut off.
+    (?= [\s*]{0,5} m/s (?![²^2/]) | [\s}"'*.]{0,20} \#{4} )""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 Messages = list[dict[str, str]]

@@ -35,7 +35,7 @@ class Reward:
     def _driving(self, platoons: Platoons) -> np.ndarray:
         car, now, before = platoons.car, platoons.acceleration, platoons.previous_acceleration
         if self.name == "imitation":
-            error = abs(car.gap / platoons.events.car.gap[platoons.row] - 1)
+            error = abs(car.gap / platoons.recorded.gap - 1)
             return -np.log(error.clip(min=0.01))
         base = safety(time_to_collision_s(car)) + efficiency(time_gap_s(car))
         comfort = -((platoons.jerk * STEP_S / MAX_CHANGE) ** 2)

@@ -39,11 +39,11 @@ def save_model(model: StoredModel, folder: Path) -> None:
 
 
 def load_model(name_or_folder: str | Path) -> StoredModel:
-    """A formula's name gives its literature values; anything else is a folder written by `fit` or `train`."""
-    if name_or_folder in FORMULAS:
-        return FORMULAS[str(name_or_folder)]()
+    """From a folder written by `fit` or `train`; failing that, a formula's name gives its literature values."""
     path = model_file(Path(name_or_folder))
     if not path.is_file():
+        if name_or_folder in FORMULAS:
+            return FORMULAS[str(name_or_folder)]()
         raise InputError(
             f"{name_or_folder}: not a folder written by `signalctl driving fit` or `train`, "
             f"nor one of {', '.join(FORMULAS)}"

@@ -47,6 +47,7 @@ class SumoConfig:
     overrides: dict[str, str]
     """The scenario's `sumo_options` alone."""
     incidents: tuple[Incident, ...]
+    fleet_files: tuple[Path, ...] = ()
 
     def files(self, option: str) -> list[Path]:
         """Relative names start at the configuration's folder, also those in `sumo_options`."""
@@ -92,11 +93,11 @@ class SumoConfig:
 
     @cached_property
     def inputs(self) -> list[Path]:
-        """Every file that SUMO reads."""
+        """Every file that SUMO reads, and the fleet's models."""
         listed = [path for option in _FILE_LISTS for path in self.files(option)]
         including = self.files("additional-files") + self.files("route-files")
         included = [Path(found.attrib["href"]) for path in including for found in elements(path, ("include",))]
-        return list(dict.fromkeys([self.path, *listed, *included]))
+        return list(dict.fromkeys([self.path, *listed, *included, *self.fleet_files]))
 
     def hashes(self) -> dict[str, str]:
         """SHA-256 by file name; a name that two inputs share is numbered."""
@@ -138,7 +139,8 @@ def read_config(scenario: Scenario) -> SumoConfig:
         found = [(element.tag, element.get("value", element.get("v"))) for element in ElementTree.parse(path).iter()]
     own = {_SYNONYMS.get(name, name): value for name, value in found if value is not None}
     overrides = {_SYNONYMS.get(name.lstrip("-"), name.lstrip("-")): str(v) for name, v in scenario.sumo_options.items()}
-    config = SumoConfig(path, own | overrides, overrides, scenario.incidents + incidents)
+    fleet_files = tuple(scenario.fleet.files) if scenario.fleet else ()
+    config = SumoConfig(path, own | overrides, overrides, scenario.incidents + incidents, fleet_files)
     if not config.files("net-file"):
         raise InputError(f"{path}: names no net-file; is it a SUMO configuration?")
     if config.step_s <= 0:

@@ -81,6 +81,27 @@ class FixedCycle(Keys):
     offsets_s: dict[str, float] = {}
 
 
+class Fleet(Keys):
+    """Who drives the passenger cars: folders written by `signalctl driving`."""
+
+    driver: Path | None = None
+    av_policy: Path | None = None
+    av_share: Share = 0
+
+    @model_validator(mode="after")
+    def _avs_have_a_policy(self) -> Self:
+        if self.av_share and not self.av_policy:
+            raise ValueError("av_share needs av_policy")
+        return self
+
+    @property
+    def files(self) -> list[Path]:
+        return [path / "model.json" if path.is_dir() else path for path in (self.driver, self.av_policy) if path]
+
+
+FLEET_PATHS = ("fleet.driver", "fleet.av_policy")
+
+
 class Scenario(Keys):
     format_version: Literal[1] = 1
     name: str
@@ -97,6 +118,7 @@ class Scenario(Keys):
     incidents: tuple[Incident, ...] = ()
     detector_faults: tuple[DetectorFault, ...] = ()
     fixed_cycle: FixedCycle = FixedCycle()
+    fleet: Fleet | None = None
     sumo_options: dict[str, bool | int | float | str] = {}
 
     @model_validator(mode="after")
@@ -121,8 +143,10 @@ def load(source: str | Path | Scenario, overrides: Mapping[str, Any] | None = No
         # Many projects give their file the same name, and tell them apart by folder.
         generic = path.stem.lower() in ("run", "osm", "scenario", "sumo", "config")
         keys = {"name": folder.name if generic and folder.name else path.stem} | keys
+    _anchor_fleet(keys, folder)
     for dotted, value in (overrides or {}).items():
         _assign(keys, dotted.split("."), value)
+    _anchor_fleet(keys, Path.cwd())
     try:
         scenario = Scenario.model_validate({key: value for key, value in keys.items() if value is not None})
     except ValidationError as error:
@@ -130,6 +154,12 @@ def load(source: str | Path | Scenario, overrides: Mapping[str, Any] | None = No
     if scenario.sumocfg is None:
         return scenario
     return scenario.model_copy(update={"sumocfg": folder / scenario.sumocfg.expanduser()})
+
+
+def _anchor_fleet(keys: dict[str, Any], folder: Path) -> None:
+    for head, name in (dotted.split(".") for dotted in FLEET_PATHS):
+        if isinstance(keys.get(head), dict) and isinstance(path := keys[head].get(name), str | Path):
+            _assign(keys, [head, name], folder / Path(path).expanduser())
 
 
 def _locate(source: str | Path) -> Path:

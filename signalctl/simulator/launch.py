@@ -1,7 +1,7 @@
 """SUMO's command line for one episode, and the files that we add to the scenario's."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement
 
@@ -63,8 +63,17 @@ def as_arguments(options: Mapping[str, str]) -> list[str]:
     return [word for key, value in options.items() for word in (f"--{key}", value)]
 
 
-def write_additions(path: Path, network: Network, *, loops: bool, actuated: bool, log_signals: bool) -> None:
+def write_additions(
+    path: Path,
+    network: Network,
+    *,
+    loops: bool,
+    actuated: bool,
+    log_signals: bool,
+    vehicle_types: Sequence[dict[str, str]] = (),
+) -> None:
     root = Element("additional")
+    root.extend(Element("vType", attributes) for attributes in vehicle_types)
     SubElement(root, "vType", id=OBSTACLE, length="0.1", minGap="0", speedDev="0", vClass="ignoring", color="red")
     for number, loop in enumerate(network.loops if loops else ()):
         place = {"lane": loop.lane, "pos": str(loop.position_m), "length": str(loop.length_m), "friendlyPos": "true"}

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, JsonValue, StrictInt, ValidationError
 
 from signalctl.errors import InputError
-from signalctl.scenario.spec import Keys, load
+from signalctl.scenario.spec import FLEET_PATHS, Keys, load
 from signalctl.scenario.yaml_file import describe, read_yaml
 from signalctl.study import plan
 
@@ -71,6 +71,9 @@ def _expand(file: StudyFile, folder: Path, overrides: Mapping[str, Any]) -> plan
         path = folder / Path(name).expanduser()
         return str(path) if path.exists() else name
 
+    def located(keys: Mapping[str, Any]) -> dict[str, Any]:
+        return {key: beside(v) if key in FLEET_PATHS and isinstance(v, str) else v for key, v in keys.items()}
+
     agents = {label: beside(agent) for label, agent in plan.labelled(",".join(file.agents)).items()}
     sweep = {key: _as_list(values) for key, values in file.sweep.items()}
     plan.check_size(len(file.scenarios) * math.prod(map(len, sweep.values())), len(agents), len(file.seeds))
@@ -79,9 +82,11 @@ def _expand(file: StudyFile, folder: Path, overrides: Mapping[str, Any]) -> plan
         if key in overrides:
             raise InputError(f"'{key}' is swept, so it cannot also be set")
 
-    scenarios = [load(beside(entry.source), {**file.set, **entry.set, **overrides}) for entry in file.scenarios]
+    scenarios = [load(beside(entry.source), {**located(file.set | entry.set), **overrides}) for entry in file.scenarios]
     advice = "; tell them apart with {source: FILE, set: {name: NAME}}"
     plan.refuse_repeats("scenario", (scenario.name for scenario in scenarios), advice)
     combinations = [dict(zip(sweep, values, strict=True)) for values in itertools.product(*sweep.values())]
-    cases = [plan.Case(load(scenario, settings), settings) for scenario in scenarios for settings in combinations]
+    cases = [
+        plan.Case(load(scenario, located(settings)), settings) for scenario in scenarios for settings in combinations
+    ]
     return plan.Study(cases, agents, file.seeds, file.timeout_s, import_path=[str(folder)])
