@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from types import TracebackType
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from signalctl.driving.fleet import FleetControl, FleetModels
 from signalctl.errors import InputError
 from signalctl.network.model import Network, read_network
 from signalctl.scenario.config import DRAIN_S, SumoConfig, read_config
@@ -26,6 +25,9 @@ from signalctl.simulator import launch
 from signalctl.simulator.incidents import Incidents, lanes_of
 from signalctl.simulator.simulator import Backend, Simulator
 from signalctl.simulator.truth import Truth
+
+if TYPE_CHECKING:
+    from signalctl.driving.fleet import FleetModels
 
 MAX_SEED = 2**31 - 1
 Control = Literal["shield", "shipped", "actuated"]
@@ -42,12 +44,11 @@ class Site:
     scenario: Scenario
     config: SumoConfig
     network: Network
-    fleet: FleetModels | None = None
 
     @classmethod
     def of(cls, scenario: Scenario) -> Self:
         config = read_config(scenario)
-        site = cls(scenario, config, read_network(scenario, config), scenario.fleet and FleetModels.of(scenario.fleet))
+        site = cls(scenario, config, read_network(scenario, config))
         for incident in config.incidents:
             lanes_of(incident, site.network.net)
         if site.scored_from_s >= site.closing_s:
@@ -69,6 +70,14 @@ class Site:
     def closing_s(self) -> float:
         """The end; without one, the latest time until which the network is left to empty."""
         return self.config.last_departure_s() + DRAIN_S if self.end_s is None else self.end_s
+
+    @cached_property
+    def fleet(self) -> "FleetModels | None":
+        if self.scenario.fleet is None:
+            return None
+        from signalctl.driving.fleet import FleetModels
+
+        return FleetModels.of(self.scenario.fleet)
 
     def shield(self) -> Shield:
         """A shield at the start of a run. Raises InputError if the rules cannot all hold."""
@@ -131,7 +140,7 @@ class ControlLoop:
         self.simulator = Simulator(config, settings | dict(options or {}), log, loops, backend, gui)
         self.truth = Truth(network, self.simulator.api)
         self._incidents = Incidents(config.incidents, network.net, self.simulator.api)
-        self.fleet = site.fleet and FleetControl(site.fleet, self.simulator.api, seed, config.tick_s)
+        self.fleet = site.fleet and site.fleet.start(self.simulator.api, seed, config.tick_s)
 
     @property
     def time_s(self) -> float:

@@ -41,6 +41,9 @@ class FleetModels:
     def vehicle_types(self) -> list[dict[str, str]]:
         return [{"id": DRIVER_TYPE, **idm_attributes(self.driver)}] if self.driver else []
 
+    def start(self, api: Any, seed: int, tick_s: float) -> "FleetControl":
+        return FleetControl(self, api, seed, tick_s)
+
 
 class FleetControl:
     """Applies to passenger cars. An AV only asks for a speed: SUMO still caps it for leaders, signals and limits."""
