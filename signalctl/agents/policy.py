@@ -27,6 +27,7 @@ MAX_BYTES = 500_000_000
 
 AGENTS = {
     "neuroevolution": "signalctl.agents.phase_scorer:PhaseScorer",
+    "tmrl": "signalctl.agents.tmrl:Tmrl",
     "genetic": "signalctl.agents.evolved_durations:EvolvedDurations",
     "q-learning": "signalctl.agents.q_table:QTable",
     "ppo": "signalctl.agents.perceptron:Perceptron",

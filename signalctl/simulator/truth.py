@@ -11,6 +11,8 @@ from signalctl.network import roads
 from signalctl.network.links import is_crossing
 from signalctl.network.model import Network
 
+EXIT_M = 40.0
+
 
 class Truth:
     def __init__(self, network: Network, api: Any) -> None:
@@ -55,9 +57,14 @@ class Truth:
         lost = [0.0] * (nobody + 1)
         names = vehicle.getIDList()
         speeds = map(vehicle.getSpeed, names), map(vehicle.getAllowedSpeed, names)
-        for edge, speed, allowed in zip(map(vehicle.getRoadID, names), *speeds, strict=True):
+        for name, edge, speed, allowed in zip(names, map(vehicle.getRoadID, names), *speeds, strict=True):
             if 0 <= speed < allowed:
-                lost[owners.get(edge, nobody)] += 1 - speed / allowed
+                # Gathering speed again is part of the price of a stop.
+                leaving = speed < 0.9 * allowed and self._exits.get(edge)
+                owner = (
+                    leaving[0] if leaving and vehicle.getLanePosition(name) < leaving[1] else owners.get(edge, nobody)
+                )
+                lost[owner] += 1 - speed / allowed
         pending = self._api.simulation.getPendingVehicles()
         self._entries = {name: self._entries.get(name) or vehicle.getRoute(name)[0] for name in pending}
         for edge in self._entries.values():
@@ -76,6 +83,15 @@ class Truth:
     def _entries(self) -> dict[str, str]:
         """The first edge of each vehicle that waits to enter."""
         return {}
+
+    @cached_property
+    def _exits(self) -> dict[str, tuple[int, float]]:
+        """For each edge out of a signal: that signal, and how far along the edge its vehicles still count as its own."""
+        return {
+            movement.getTo().getID(): (lane.signal, min(EXIT_M, movement.getTo().getLength() / 2))
+            for lane in self._network.lanes
+            for movement in roads.exits(lane.road)
+        }
 
     @cached_property
     def _zones(self) -> tuple[list[str], NDArray[np.int64], NDArray[np.int64], NDArray[np.float64]]:

@@ -9,6 +9,7 @@ __all__ = ["METHODS", "train"]
 
 METHODS = {
     "neuroevolution": "signalctl.training.neuroevolution:Neuroevolution",
+    "tmrl": "signalctl.training.tmrl.learner:TransferLearner",
     "genetic": "signalctl.training.genetic:Genetic",
     "q-learning": "signalctl.training.q_learning:QLearning",
     "ppo": "signalctl.training.baselines3:Ppo",
