@@ -27,8 +27,9 @@ class Shield:
         kept_tours: list[tuple[int, int]] = []
         size = first_group = 0
         for number, (signal, tables) in enumerate(zip(network.signals, self.tables, strict=True)):
-            self.signals[number], own_groups, table = _packed(tables)
-            record, feasible = self.signals[number], _feasible_tours(signal, tables, fixed_order, network.tick_s)
+            self.signals[number], _, table = _packed(tables)
+            own_groups, feasible = _feasible_start(signal, tables, fixed_order, network.tick_s)
+            record = self.signals[number]
             for start in ("first_cell", "first_move", "first_gap"):
                 record[start] += size
             record["first_phase"], record["first_group"] = network.spans["first_phase"][number], first_group
@@ -74,17 +75,23 @@ def least_durations_s(signal: Signal, tick_s: float) -> NDArray[np.float64]:
     return timing.least_durations(*_packed(tables_of(signal, tick_s))) * tick_s
 
 
-def _feasible_tours(signal: Signal, tables: Tables, fixed_order: bool, tick_s: float) -> list[NDArray[np.int64]]:
-    record, groups, table = _packed(tables)
+def _feasible_start(
+    signal: Signal, tables: Tables, fixed_order: bool, tick_s: float
+) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The groups at the start of a run, and the tours that meet every deadline from there."""
+    record, fresh, table = _packed(tables)
+    # Long walks that overlap may fit the cycle only if the run joins them midway, as it joins the program.
+    under_way = fresh.copy()
+    timing.least_durations(record, under_way, table)
     orders = [np.array(order) for order in tours(tables.green, fixed_order)]
-    slacks = [timing.tour_slack(record, groups.copy(), table, order, 0, 1, 0, 4, -timing.NEVER) for order in orders]
-    if max(slacks) < 0:
-        raise InputError(
-            f"signal '{signal.id}': the rules cannot all hold. Its minimum greens and clearances need a cycle of "
-            f"{(tables.max_cycle - max(slacks)) * tick_s:g} s, but rules.max_cycle_s is {signal.limits.max_cycle_s:g}"
-        )
-    feasible = [order for order, slack in zip(orders, slacks, strict=True) if slack >= 0]
-    return [order for order in feasible if len(order) == len(feasible[0])]
+    for groups in (fresh, under_way):
+        slacks = [timing.tour_slack(record, groups.copy(), table, order, 0, 1, 0, 4, -timing.NEVER) for order in orders]
+        if feasible := [order for order, slack in zip(orders, slacks, strict=True) if slack >= 0]:
+            return groups, [order for order in feasible if len(order) == len(feasible[0])]
+    raise InputError(
+        f"signal '{signal.id}': the rules cannot all hold. Its minimum greens and clearances need a cycle of "
+        f"{(tables.max_cycle - max(slacks)) * tick_s:g} s, but rules.max_cycle_s is {signal.limits.max_cycle_s:g}"
+    )
 
 
 def _packed(tables: Tables) -> tuple[np.void, np.ndarray, NDArray[np.int64]]:

@@ -279,7 +279,10 @@ def _update_mask(
 
 @njit(cache=True)
 def least_durations(signal: np.void, groups: np.ndarray, table: np.ndarray) -> np.ndarray:
-    """For each phase, run in order at minimum greens: the ticks of the change into it, and those until the next."""
+    """For each phase, run in order at minimum greens: the ticks of the change into it, and those until the next.
+
+    Leaves `groups` as they stand in that cycle when its first phase is reached, which becomes tick 0.
+    """
     durations = np.zeros((2, signal["phases"]))
     now, source = 1, 0
     for step in range(1, 3 * signal["phases"] + 1):
@@ -288,4 +291,8 @@ def least_durations(signal: np.void, groups: np.ndarray, table: np.ndarray) -> n
         leaves_at = _earliest(signal, groups, table, settled_at + 1, target, (target + 1) % signal["phases"])
         durations[0, target], durations[1, target] = settled_at - now, leaves_at - now
         now, source = leaves_at, target
+    for group in groups:
+        group.started_at, group.priority_at = group.started_at - settled_at, group.priority_at - settled_at
+        group.ended_at, group.cleared_at = group.ended_at - settled_at, group.cleared_at - settled_at
+        group.deadline -= settled_at * (group.deadline < NEVER)
     return durations
