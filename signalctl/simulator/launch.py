@@ -91,16 +91,20 @@ def loop_name(number: int) -> str:
 
 
 def _actuated(signal: Signal) -> Element:
-    """SUMO's gap-out logic on a fixed program. A program that states any range of green keeps the ones it states."""
+    """SUMO's gap-out logic on a fixed program. A program that states any range of green keeps the ones it states.
+
+    A minimum with no maximum gets the usual maximum, where SUMO would let that green run for ever.
+    """
     logic = copy.deepcopy(signal.program.source)
     logic.attrib |= {"type": "actuated", "programID": f"{OURS}actuated"}
     stated = any(step.min_s is not None for step in signal.program.steps)
     vehicles = (signal.links.used & ~signal.links.is_crossing).nonzero()[0]
     for phase, step in zip(logic.iter("phase"), signal.program.steps, strict=True):
-        if not stated and not step.is_change and any(step.state[link] in GREEN for link in vehicles):
+        open_ended = step.min_s is not None and step.max_s is None
+        if (open_ended or not stated) and not step.is_change and any(step.state[link] in GREEN for link in vehicles):
             shortest_s, longest_s = ACTUATED_GREEN_S
             phase.attrib |= {
-                "minDur": str(min(shortest_s, step.duration_s)),
+                "minDur": str(step.min_s or min(shortest_s, step.duration_s)),
                 "maxDur": str(max(longest_s, step.duration_s)),
             }
     return logic
