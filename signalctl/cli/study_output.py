@@ -46,6 +46,9 @@ class Lines(Progress):
         outcome = f"FAILED: {error}" if error else "done"
         self.say(f"[{self.done}/{self.total}, {time.monotonic() - self.start_s:.0f} s] {label}: {outcome}")
 
+    def repeating(self, count: int) -> None:
+        self.say(f"Repeating {count} run(s) in detail for the report")
+
 
 class Bar(Lines):
     def __init__(self, bar: rich.progress.Progress) -> None:
@@ -93,7 +96,7 @@ def _text(results: Results) -> Iterable[str]:
         yield f"Failed: {scenario} {agent}, {len(runs)} run(s): {error}"
     yield from (f"Note: {note}" for note in results.notes)
     yield results.verdict
-    yield f"Saved in {results.out}"
+    yield f"Saved in {results.out}; open report.html there"
 
 
 def _number(value: float, form: str) -> str:

@@ -4,18 +4,23 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
+from zipfile import is_zipfile
 
 from signalctl.errors import InputError, SignalctlError
+from signalctl.files import atomic
 from signalctl.report import write_report
+from signalctl.report.selection import drawn_runs
 from signalctl.study import jobs
+from signalctl.study.details.file import FILE_NAME as DETAILS
 from signalctl.study.identity import code_digest, digest
 from signalctl.study.metrics import FIGURES
 from signalctl.study.plan import Case, Study
+from signalctl.study.process import WorkerLost
 from signalctl.study.results import Results, analyse
 from signalctl.study.store import Store, run_folder
 from signalctl.study.workers import Outcome, Workers
@@ -31,6 +36,9 @@ class Progress:
 
     def ended(self, label: str, error: str | None) -> None: ...
 
+    def repeating(self, count: int) -> None:
+        """Some runs are made again, to record what the report draws."""
+
 
 @dataclass(slots=True)
 class _Slot:
@@ -45,10 +53,12 @@ class _Slot:
     notes: str = ""
     error: str | None = None
     bad_input: bool = False
+    has_signals: bool = False
 
     def record(self, result: dict[str, Any]) -> None:
         self.figures = tuple(result[name] for name in FIGURES)
         self.notes = "; ".join(result["notes"])
+        self.has_signals = result["signals"] > 0
 
     def row(self) -> dict[str, Any]:
         return {
@@ -79,7 +89,10 @@ def run_study(
     new_workers = partial(Workers, workers, fresh=True, preload=jobs.preload, timeout_s=study.timeout_s)
     with ExitStack() as stack:
         pool = stack.enter_context(Workers(fresh=True, preload=jobs.preload) if cluster else new_workers())
-        slots = _checked_slots(study, pool)
+        try:
+            slots = _checked_slots(study, pool)
+        except WorkerLost as error:
+            raise SignalctlError(f"loading the scenarios and agents failed: {error}") from None
         if cluster:
             pool.close()
             files = {file for slot in slots for inputs in slot.inputs for file in inputs.files}
@@ -94,18 +107,20 @@ def run_study(
             slot = missing[outcome.index]
             _settle(slot, outcome, store)
             progress.ended(f"{slot.case.label} {slot.agent} seed {slot.seed}", slot.error)
-        pool.close()
         if all(slot.bad_input for slot in slots):  # SUMO finds some faults, such as a bad route, only as it runs.
             raise InputError(slots[0].error)
         results = analyse((slot.row() for slot in slots), list(study.cases[0].columns), out, len(slots) - len(missing))
         results.write()
+        drawn = [slots[row] for runs in drawn_runs(results).values() for row in runs.index]
+        _add_details(study, drawn, pool, out, progress)
+        pool.close()
         report(results)
         return results
 
 
 def _checked_slots(study: Study, pool: Workers) -> list[_Slot]:
     agents = list(study.agents.values())
-    case_inputs = pool.map(partial(jobs.checked_scenario, agents), [case.scenario for case in study.cases])
+    case_inputs = pool.map(partial(jobs.checked_case, agents), study.cases)
     agent_inputs = pool.map(jobs.agent_inputs, agents)
     code = code_digest()
     slots = []
@@ -122,6 +137,17 @@ def _runs(study: Study, slots: list[_Slot]) -> Iterator[jobs.Run]:
     for slot in slots:
         files = tuple(file for inputs in slot.inputs for file in inputs.files)
         yield jobs.Run(slot.case.scenario, study.agents[slot.agent], slot.seed, study.backend, files)
+
+
+def _add_details(study: Study, drawn: list[_Slot], pool: Workers, out: Path, progress: Progress) -> None:
+    """Only now is it known which runs the report draws. One that fails this time keeps its figures and is not drawn."""
+    missing = [slot for slot in drawn if slot.has_signals and not is_zipfile(out / slot.folder / DETAILS)]
+    if missing:
+        progress.repeating(len(missing))
+    for outcome in pool.outcomes(jobs.episode_files, (replace(run, details=True) for run in _runs(study, missing))):
+        if not outcome.error and DETAILS in outcome.value:
+            with atomic(out / missing[outcome.index].folder / DETAILS) as scratch:
+                scratch.write_bytes(outcome.value[DETAILS])
 
 
 def _settle(slot: _Slot, outcome: Outcome, store: Store) -> None:

@@ -16,8 +16,8 @@ import cloudpickle
 from platformdirs import user_cache_path
 
 PACKAGE = Path(__file__).parent.parent
-# These parts of the package cannot change an episode.
-_BYSTANDERS = ("cli", "report", "driving")
+# These cannot change an episode, or count among its inputs.
+_BYSTANDERS = tuple(PACKAGE / name for name in ("cli", "report", "bundled/scenarios", "bundled/networks"))
 _LIBRARIES = (PACKAGE, Path(os.__file__).parent, *site.getsitepackages(), site.getusersitepackages())
 _INSTALLED = tuple(f"{folder}/" for folder in (*_LIBRARIES, "/proc", "/sys", "/dev", "/etc", "/usr/share"))
 _OWN_CACHE = user_cache_path("signalctl")
@@ -43,7 +43,7 @@ def files_in(folder: Path) -> list[Path]:
 
 def code_digest() -> str:
     """Of signalctl's own code and weights, and SUMO's release."""
-    files = [path for path in files_in(PACKAGE) if path.relative_to(PACKAGE).parts[0] not in (*_BYSTANDERS, "bundled")]
+    files = [path for path in files_in(PACKAGE) if not any(map(path.is_relative_to, _BYSTANDERS))]
     return digest(files_digest(files), version("libsumo"))
 
 

@@ -2,8 +2,6 @@
 
 import errno
 import json
-import os
-import shutil
 import sys
 import tempfile
 from dataclasses import dataclass
@@ -11,13 +9,11 @@ from pathlib import Path
 from typing import Any, Literal
 
 from signalctl.agents import NAMES, find_agent
-from signalctl.scenario.config import read_config
+from signalctl.errors import InputError, SignalctlError
 from signalctl.scenario.spec import Scenario
 from signalctl.study import identity
-from signalctl.study.plan import Contender
+from signalctl.study.plan import Case, Contender
 from signalctl.study.store import AGENT_FILES
-
-FULL_DISK_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -58,11 +54,14 @@ def preload() -> None:
     episode.preload()
 
 
-def checked_scenario(agents: list[Contender], scenario: Scenario) -> Inputs:
+def checked_case(agents: list[Contender], case: Case) -> Inputs:
     from signalctl.study import episode
 
-    episode.check(scenario, agents)
-    config = read_config(scenario)
+    scenario = case.scenario
+    try:
+        config = episode.check(scenario, agents).config
+    except SignalctlError as error:
+        raise type(error)(f"{case.label}: {error}") from None
     # Validating again spells a default as it would be spelled if given: 1.0, not 1.
     keys = Scenario.model_validate(scenario.model_dump()).model_dump(mode="json", exclude={"sumocfg", "description"})
     return _inputs(config.inputs, keys, config.hashes())
@@ -71,9 +70,9 @@ def checked_scenario(agents: list[Contender], scenario: Scenario) -> Inputs:
 def agent_inputs(agent: Contender) -> Inputs:
     if agent in NAMES:
         return _inputs([], agent)
-    if isinstance(agent, str) and Path(agent).is_dir():
+    if isinstance(agent, str) and (policy := Path(agent).absolute()).exists():
         # Checkpoints in subfolders are not the policy.
-        return _inputs(sorted(path.absolute() for path in Path(agent).iterdir() if path.is_file()))
+        return _inputs(sorted(path for path in (policy, *policy.glob("*")) if path.is_file()))
     top_module = find_agent(agent).__module__.partition(".")[0]
     files = identity.user_modules()
     if top_module not in ("__main__", "signalctl", *sys.stdlib_module_names) and top_module in sys.modules:
@@ -92,16 +91,18 @@ def episode_in(out: Path, run: Run, gui: bool = False) -> dict[str, Any]:
 
 def episode_files(run: Run) -> dict[str, bytes]:
     """Run one episode and return its folder's content, so that only the caller ever writes to the study's folder."""
-    with tempfile.TemporaryDirectory() as scratch:
-        out = Path(scratch, "run")
-        read = identity.ReadFiles() if callable(run.agent) or ":" in run.agent else None
+    read = identity.ReadFiles() if callable(run.agent) or ":" in run.agent else None
+    with tempfile.TemporaryDirectory() as out:
         try:
-            episode_in(out, run)
-        finally:
-            # SUMO passes over a failed write, so whatever went wrong or right, its files cannot be trusted.
-            if shutil.disk_usage(scratch).free < FULL_DISK_BYTES:
-                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(Path(scratch).parents[2]))
-        files = {str(path.relative_to(out)): path.read_bytes() for path in identity.files_in(out)}
+            episode_in(Path(out), run)
+        except InputError as error:
+            # SUMO passes over a failed write, so a full disk first shows when its own output cannot be read.
+            if str(error).startswith(tempfile.gettempdir()) and "truncated" in str(error):
+                raise OSError(
+                    errno.ENOSPC, "No space left for SUMO's output in the temporary folder (TMPDIR)"
+                ) from None
+            raise
+        files = {str(path.relative_to(out)): path.read_bytes() for path in identity.files_in(Path(out))}
     if read:
         digests = read.digests(known=run.known_files)
         files[AGENT_FILES] = json.dumps({"format_version": 1, "sha256": digests}, indent=2).encode()

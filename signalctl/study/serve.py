@@ -21,6 +21,8 @@ import cloudpickle
 
 from signalctl.errors import SignalctlError
 
+ANSWERED = 113  # A fork's exit status. Not 0, with which a call could quit before it answers.
+
 
 def answer(connection: Connection) -> None:
     """Make one call and send back (value, None) or (None, error)."""
@@ -58,10 +60,10 @@ def serve(connection: Connection, fresh: bool) -> NoReturn:
             answer(connection)
         # Only the forks read requests, so each starts from the same heap: SUMO's results can depend on it.
         while pid := os.fork():
-            if died := _exit_status(pid):
-                os._exit(died)
+            if (ended := _exit_status(pid)) != ANSWERED:
+                os._exit(ended)
         answer(connection)
-        status = 0
+        status = ANSWERED
     finally:
         os._exit(status)
 

@@ -23,6 +23,14 @@ def run_folder(scenario: str, agent: str, seed: int, identity: str) -> str:
     return f"runs/{scenario}/{agent}/seed-{seed}-{identity[:16]}"
 
 
+def _write_through(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as stream:
+        stream.write(content)
+        stream.flush()
+        os.fsync(stream.fileno())  # Or a power cut could leave a whole folder of empty files.
+
+
 class Store:
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -62,12 +70,11 @@ class Store:
     def publish(self, folder: str, files: Mapping[str, bytes]) -> None:
         """Also removes the tables of an earlier study, which no longer describe the folder."""
         shutil.rmtree(self.draft, ignore_errors=True)
-        for name, content in files.items():
-            (self.draft / name).parent.mkdir(parents=True, exist_ok=True)
-            with (self.draft / name).open("wb") as stream:
-                stream.write(content)
-                stream.flush()
-                os.fsync(stream.fileno())  # Or a power cut could leave a whole folder of empty files.
+        try:
+            for name, content in files.items():
+                _write_through(self.draft / name, content)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(self.root)) from None
         for name in TABLES:
             (self.root / name).unlink(missing_ok=True)
         target = self.root / folder

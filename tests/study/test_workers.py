@@ -46,6 +46,8 @@ def test_a_crash_a_hang_and_a_full_memory_cost_only_their_own_call(fresh, tmp_pa
             os.kill(os.getpid(), signal.SIGKILL)
         if fate == "crashes":
             os.kill(os.getpid(), signal.SIGSEGV)
+        if fate == "quits":
+            os._exit(0)
         if fate == "hangs":
             time.sleep(600)
         if fate == "too big":
@@ -53,10 +55,18 @@ def test_a_crash_a_hang_and_a_full_memory_cost_only_their_own_call(fresh, tmp_pa
         return fate
 
     with Workers(2, fresh=fresh, timeout_s=1) as workers:
-        ends = {end.item: end for end in workers.outcomes(act, ["hangs", "dies once", "crashes", "too big", "fine"])}
+        ends = {
+            end.item: end
+            for end in workers.outcomes(act, ["hangs", "dies once", "crashes", "quits", "too big", "fine"])
+        }
     assert (ends["dies once"].value, ends["dies once"].attempts) == ("dies once", 2)
     assert (ends["fine"].value, ends["fine"].attempts) == ("fine", 1)
-    for fate, cause in [("crashes", "Segmentation"), ("hangs", "time limit"), ("too big", "memory")]:
+    for fate, cause in [
+        ("crashes", "Segmentation"),
+        ("quits", "status 0"),
+        ("hangs", "time limit"),
+        ("too big", "memory"),
+    ]:
         assert cause in str(ends[fate].error)
         assert ends[fate].attempts == ATTEMPTS
 
