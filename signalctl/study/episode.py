@@ -26,12 +26,13 @@ from signalctl.study import metrics
 FORMAT_VERSION = 1
 QUEUE_SAMPLE_TICKS = 7  # shares no factor with the usual cycles, so the samples fall on every part of one
 MOST_LISTED_VIOLATIONS = 100
-_KEPT = ("tripinfo.xml", "signals.xml", "statistics.xml", "sumo.log")
+_KEPT = ("tripinfo.xml", "signals.xml", "statistics.xml", "sumo.log", "details.npz")
 
 
 def check(scenario: Scenario, agents: Iterable[str | AgentFactory]) -> Site:
     """Refuse whatever can be known to be wrong without running SUMO."""
     site = Site.of(scenario)
+    _ = site.fleet  # reads its models
     sumo_options(scenario, site.config, 0, Path("/"), Path())
     Faults(scenario.detector_faults, site.network.loops, np.random.default_rng(0))
     for agent in agents:
@@ -95,24 +96,32 @@ def run_episode(
     gui: bool = False,
     details: bool = False,
 ) -> dict[str, Any]:
-    """Run in this process and fill `out`, `result.json` last. A run that fails leaves `out` as it was."""
+    """Run in this process and fill `out`, `result.json` last. A run that fails leaves `out` as it was.
+
+    `details` adds what a report draws. It slows the run and leaves its trips as they are.
+    """
     site = check(scenario, [agent])
     hashes, queues = site.config.hashes(), metrics.QueueCounts()
     with ControlLoop(site, seed, control=_control(agent), backend=backend, gui=gui) as loop:
         roads = np.array([not lane.is_crossing for lane in site.network.lanes], bool)
         sample_at_s = site.scored_from_s + QUEUE_SAMPLE_TICKS
+        recorder = _recorder(loop) if details and site.network.signals else None
 
-        def sample_queues() -> None:
+        def watch() -> None:
             nonlocal sample_at_s
+            if recorder:
+                recorder.tick()
             if loop.time_s >= sample_at_s:
                 sample_at_s += QUEUE_SAMPLE_TICKS
                 queues.add(loop.truth.halting()[roads])
 
-        play(loop, agent, sample_queues)
+        play(loop, agent, watch)
         types = loop.simulator.api.vehicletype
         buses = {name for name in types.getIDList() if types.getVehicleClass(name) in ("bus", "coach")}
         loop.finish()
         _merge_logs(loop.folder)
+        if recorder:
+            recorder.save()
         result = {
             "format_version": FORMAT_VERSION,
             "scenario": scenario.name,
@@ -121,6 +130,7 @@ def run_episode(
             **metrics.trip_figures(loop.folder / f"{OURS}tripinfo.xml", site.scored_from_s, loop.time_s, buses),
             **metrics.incident_figures(loop.folder / f"{OURS}statistics.xml"),
             **queues.figures(),
+            **(loop.fleet.figures() if loop.fleet else dict.fromkeys(metrics.FLEET_FIGURES)),
             **_safety_figures(loop),
             "wall_s": loop.wall_s,
             "sumo_s": loop.simulator.stepping_s,
@@ -141,6 +151,12 @@ def run_episode(
         }
         _publish(loop.folder, out, result)
     return result
+
+
+def _recorder(loop: ControlLoop) -> Any:
+    from signalctl.study.details.recorder import Recorder  # it needs pandas, which other runs can do without
+
+    return Recorder(loop)
 
 
 def _control(agent: str | AgentFactory) -> Control:

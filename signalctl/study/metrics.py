@@ -1,6 +1,6 @@
 """A run's figures, from SUMO's own outputs."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 from signalctl.scenario.xml_file import elements
 from signalctl.simulator.launch import OBSTACLE
 
+FLEET_FIGURES = ("red_light_runs", "av_vehicles", "av_policy_time_share")
 FIGURES = (
     *("delay_s", "travel_time_s", "stops", "vehicles", "unfinished", "throughput_veh_h"),
     *("queue_mean", "queue_median", "queue_p95", "queue_max", "fuel_kg", "co2_kg", "bus_delay_s", "pedestrian_delay_s"),
     *("teleports", "collisions", "longest_red_s", "violations", "override_rate", "wall_s", "sumo_s"),
+    *FLEET_FIGURES,
 )
 """The scalar figures of `result.json`. One that does not apply, such as bus delay with no bus, is None."""
 
@@ -28,9 +30,9 @@ def trip_figures(tripinfo: Path, from_s: float, closed_s: float, bus_types: Coll
             if walks and float(given["depart"]) >= from_s:
                 walkers_s.append(sum(float(walk.attrib["timeLoss"]) for walk in walks))
             continue
-        depart_s, late_s = float(given["depart"]), float(given["departDelay"])
-        if given["vType"] == OBSTACLE or (depart_s if depart_s >= 0 else closed_s) - late_s < from_s - 0.01:
+        if _scored_due_s(given, from_s, closed_s) is None:
             continue
+        late_s = float(given["departDelay"])
         emitted = found.attrib if (found := row.find("emissions")) is not None else {}
         # A vehicle that SUMO removed has an arrival time too.
         arrived = float(given["arrival"]) >= 0 and not given.get("vaporized")
@@ -58,6 +60,21 @@ def trip_figures(tripinfo: Path, from_s: float, closed_s: float, bus_types: Coll
         "bus_delay_s": _mean((lost + late)[buses > 0]),
         "pedestrian_delay_s": _mean(np.array(walkers_s)),
     }
+
+
+def trip_delays(tripinfo: Path, from_s: float, closed_s: float) -> list[tuple[float, float]]:
+    """The due time and the delay of each vehicle that `trip_figures` counts."""
+    return [
+        (due_s, float(row.attrib["timeLoss"]) + float(row.attrib["departDelay"]))
+        for row in elements(tripinfo, ("tripinfo",))
+        if (due_s := _scored_due_s(row.attrib, from_s, closed_s)) is not None
+    ]
+
+
+def _scored_due_s(trip: Mapping[str, str], from_s: float, closed_s: float) -> float | None:
+    depart_s = float(trip["depart"])
+    due_s = (depart_s if depart_s >= 0 else closed_s) - float(trip["departDelay"])
+    return None if trip["vType"] == OBSTACLE or due_s < from_s - 0.01 else due_s
 
 
 def incident_figures(statistics: Path) -> dict[str, int]:

@@ -1,0 +1,101 @@
+"""The network as an engineer names it: junctions, their approaches, and the movements from each."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+from sumolib.net.connection import Connection
+
+from signalctl.network import roads
+from signalctl.network.links import heading_deg
+from signalctl.network.model import Network
+
+MAP_MARGIN_M = 250
+_BOUNDS = ("NB", "EB", "SB", "WB")
+_TURNS = {"t": "U-turn", "T": "U-turn", "l": "left", "L": "bear left", "s": "through", "R": "bear right", "r": "right"}
+
+
+class Layout:
+    """A movement leads from one street into another, over one or more paths: a path starts in one lane."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        found: dict[Connection, tuple[int, int]] = {}
+        for junction, signal in enumerate(network.signals):
+            for link, connections in enumerate(signal.links.movements):
+                # A turn with a second signal inside the junction belongs to the one at its stop line.
+                for path in filter(_carries_vehicles, connections):
+                    if path not in found or link == path.getTLLinkIndex():
+                        found[path] = junction, link
+        paths = sorted(found, key=lambda path: (found[path][0], _bound(path), path.getFrom().getID(), _turn(path)))
+        samples = {_streets(path): path for path in paths}
+        self.movement_numbers = {streets: number for number, streets in enumerate(samples)}
+        self.approach_numbers = {edge: n for n, edge in enumerate(dict.fromkeys(edge for edge, _ in samples))}
+        self.paths = pd.DataFrame(
+            [
+                (*found[path], network.lane_numbers[path.getFromLane().getID()], self.movement_numbers[_streets(path)])
+                for path in paths
+            ],
+            columns=["junction", "link", "lane", "movement"],
+            dtype=int,
+        ).assign(direction=[path.getDirection() for path in paths])
+        alike = Counter((path.getFrom(), _turn(path)) for path in samples.values())
+        self.movements = pd.DataFrame(
+            [
+                (
+                    found[path][0],
+                    self.approach_numbers[source],
+                    _BOUNDS[_bound(path)],
+                    path.getFrom().getName() or source,
+                    _TURNS[_direction(path)] + (f" to {target}" if alike[path.getFrom(), _turn(path)] > 1 else ""),
+                )
+                for (source, target), path in samples.items()
+            ],
+            columns=["junction", "approach", "bound", "street", "turn"],
+        ).astype({"junction": int, "approach": int})
+
+    def junctions(self) -> pd.DataFrame:
+        rows = []
+        for signal in self.network.signals:
+            places = {path.getJunction().getCoord() for paths in signal.links.movements for path in paths}
+            limits, vehicle = signal.limits, signal.links.used & ~signal.links.is_crossing
+            shortest_s = (min(limit[vehicle], default=np.nan) for limit in (limits.min_green_s, limits.yellow_s))
+            rows.append((signal.id, *np.mean(sorted(places), axis=0), *shortest_s, limits.max_cycle_s))
+        return pd.DataFrame(rows, columns=["name", "x", "y", "min_green_s", "yellow_s", "max_cycle_s"])
+
+    def roads(self, junctions: pd.DataFrame) -> pd.DataFrame:
+        """The streets around the signals. An approach reaches back to the street that has its advance loop."""
+        net, places = self.network.net, junctions[["x", "y"]].to_numpy()
+        low, high = places.min(axis=0) - MAP_MARGIN_M, places.max(axis=0) + MAP_MARGIN_M
+        owners = {
+            net.getLane(lane).getEdge().getID(): self.approach_numbers.get(approach.edge.getID(), -1)
+            for approach in self.network.approaches
+            for lane in approach.zone
+        } | self.approach_numbers
+        rows = []
+        for number, edge in enumerate(net.getEdges(withInternal=False)):
+            shape = np.array(edge.getRawShape())
+            if roads.vehicle_lanes(edge) and (shape.max(axis=0) > low).all() and (shape.min(axis=0) < high).all():
+                rows += [(number, x, y, owners.get(edge.getID(), -1)) for x, y in shape]
+        return pd.DataFrame(rows, columns=["road", "x", "y", "approach"])
+
+
+def _carries_vehicles(path: Connection) -> bool:
+    return path.getFromLane().isNormal() and path.getToLane().isNormal() and roads.carries_vehicles(path.getFromLane())
+
+
+def _streets(path: Connection) -> tuple[str, str]:
+    return path.getFrom().getID(), path.getTo().getID()
+
+
+def _bound(path: Connection) -> int:
+    return round(heading_deg(path.getFrom().getLane(0)) / 90) % 4
+
+
+def _direction(path: Connection) -> str:
+    return str(path.getDirection()) if path.getDirection() in _TURNS else "s"
+
+
+def _turn(path: Connection) -> int:
+    """From left to right."""
+    return list(_TURNS).index(_direction(path))
