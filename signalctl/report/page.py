@@ -1,14 +1,26 @@
 """Putting the page together."""
 
+import base64
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from pathlib import Path
+from typing import Any
 
 import jinja2
 import pandas as pd
 
 from signalctl.files import write_text
+from signalctl.report import tables
+from signalctl.report.selection import drawn_runs
+from signalctl.study.csv_file import write_csv
 from signalctl.study.results import Results
+from signalctl.study.verdict import p_text
+
+MOST_ROWS = 200
+MOST_SWEPT_SCENARIOS = 6
+LARGEST_ATTACHMENT_BYTES = 300_000
 
 
 @dataclass(frozen=True)
@@ -24,17 +36,79 @@ class Section:
 def write_report(
     results: Results, *, title: str | None = None, answer: str | None = None, sections: Sequence[Section] = ()
 ) -> Path:
-    """Write `report.html` into `results.out`. `answer` replaces the opening sentence.
+    """Write `report.html` and its tables into `results.out`. `answer` replaces the opening sentence.
 
     `run_study(..., report=partial(write_report, sections=...))` adds sections to a study's report. The first agent
-    is the baseline. To set two cases side by side, such as one agent under two plans, give their rows of
-    `results.runs` one `scenario` and two `agent` labels, and pass those through `analyse` first.
+    is the baseline. To set two cases on one network side by side, such as one agent under two plans, give their rows
+    of `results.runs` one `scenario` and two `agent` labels, and pass those through `analyse` first.
     """
-    pages = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
-    page = pages.get_template("page.html").render(
-        title=title or ", ".join(results.runs.scenario.unique()),
+    # Matplotlib takes half a second to import, which a study that is refused should not wait for.
+    from signalctl.report import charts, style
+    from signalctl.report.case import Case
+
+    cases = [Case(results, label, pair) for label, pair in drawn_runs(results).items()]
+    drawn = [
+        ({key: run[key] for key in (*results.case_columns, "agent", "seed")}, case.places[run["agent"]])
+        for case in cases
+        for run in case.pair.to_dict("records")
+        if run["agent"] in case.places
+    ]
+    own = {**tables.by_level(drawn), "safety": tables.safety(results), "seeds": tables.seeds_needed(results)}
+    files = _write_tables(results.out, {"summary": results.summary, "differences": results.differences, **own})
+    swept = _swept_number(results)
+    scenarios = results.runs.scenario.unique()
+    page = _templates().get_template("page.html")
+    html = page.render(
+        title=title or (", ".join(scenarios) if len(scenarios) <= 3 else f"{len(scenarios)} scenarios"),
         answer=answer or results.verdict,
-        sections=[Section("Agents", tables={"Means": results.summary.round(2)}), *sections],
+        today=date.today(),
+        results=results,
+        cases=cases,
+        sections=sections,
+        safety=own["safety"],
+        seeds=own["seeds"],
+        sweep=charts.sweep(results.summary, swept) if swept else None,
+        files=files,
+        style=style,
+        level_limits_s=tables.LEVEL_LIMITS_S,
+        most_rows=MOST_ROWS,
     )
-    write_text(results.out / "report.html", page)
+    write_text(results.out / "report.html", html)
     return results.out / "report.html"
+
+
+def _write_tables(out: Path, by_name: Mapping[str, pd.DataFrame]) -> dict[str, str]:
+    """A link for each file. The page carries the small ones, so that it can be sent on alone."""
+    links = {}
+    for name, table in by_name.items():
+        write_csv(file := out / f"{name}.csv", table)
+        small = len(content := file.read_bytes()) <= LARGEST_ATTACHMENT_BYTES
+        links[file.name] = f"data:text/csv;base64,{base64.b64encode(content).decode()}" if small else file.name
+    return links
+
+
+def _swept_number(results: Results) -> str | None:
+    """The swept key, if there is just one and delay can be plotted against it."""
+    keys, summary = results.case_columns[1:], results.summary
+    plottable = len(keys) == 1 and summary[keys[0]].dtype.kind in "if" and summary.delay_s.notna().any()
+    return keys[0] if plottable and summary.scenario.nunique() <= MOST_SWEPT_SCENARIOS else None
+
+
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("signalctl.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"figure": _figure, "p_text": p_text}
+    templates.tests |= {"known": pd.notna}
+    return templates
+
+
+def _figure(value: Any, form: str = ",.1f") -> str:
+    if pd.isna(value):
+        return "\N{EN DASH}"
+    text = "∞" if math.isinf(value) else format(float(value), form)
+    return text.replace("-", "\N{MINUS SIGN}").replace("%", "\N{NARROW NO-BREAK SPACE}%")

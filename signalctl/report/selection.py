@@ -1,10 +1,27 @@
-"""Which cases and runs a report draws in detail."""
+"""Which cases, runs and streets a report draws in detail."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 import pandas as pd
 
+from signalctl.study.details.file import Details
 from signalctl.study.results import Results
 
 MOST_DRAWN_CASES = 3
+MOST_STOP_LINES = 8
+LONGEST_BLOCK_M = 1500
+TURN_WEIGHT = 0.2  # a corridor runs straight on unless far more traffic turns
+FIRST_HOPS = 40
+
+
+class Stop(NamedTuple):
+    """A stop line on a corridor."""
+
+    movement: int
+    junction: int
+    distance_m: float
 
 
 def drawn_runs(results: Results) -> dict[str, pd.DataFrame]:
@@ -12,10 +29,9 @@ def drawn_runs(results: Results) -> dict[str, pd.DataFrame]:
 
     Each scenario gets a case before any gets a second.
     """
-    finished = results.runs[(results.runs.status == "ok") & results.runs.delay_s.notna()]
-    cases = results.cases(finished)
-    earlier = pd.Series({label: runs.scenario.iloc[0] for label, runs in cases.items()}, dtype=object)
-    chosen = earlier.groupby(earlier).cumcount().sort_values(kind="stable").index[:MOST_DRAWN_CASES]
+    cases = results.cases(results.runs[results.runs.delay_s.notna()])
+    scenarios = pd.Series({label: runs.scenario.iloc[0] for label, runs in cases.items()}, dtype=object)
+    chosen = scenarios.groupby(scenarios).cumcount().sort_values(kind="stable").index[:MOST_DRAWN_CASES]
     return {label: _pair(runs) for label, runs in cases.items() if label in chosen}
 
 
@@ -25,3 +41,35 @@ def _pair(runs: pd.DataFrame) -> pd.DataFrame:
     agents = [baseline, *others.sort_values(["size", "mean"], ascending=[False, True]).index[:1]]
     pair = runs[runs.agent.isin(agents)]
     return pair[pair.seed == pair.groupby("seed", sort=False).size().idxmax()]
+
+
+def corridors(details: Details) -> list[list[Stop]]:
+    """The busiest chain of stop lines, and the way back if traffic takes it. A lone junction gives its two busiest."""
+    junction, straight = details.movements.junction.to_numpy(), (details.movements.turn == "through").to_numpy()
+    hops = details.hops[details.hops.length_m < LONGEST_BLOCK_M]
+    turns = 2 - straight[hops["first"]].astype(int) - straight[hops.second]
+    hops = hops.assign(weight=hops.vehicles * TURN_WEIGHT**turns).sort_values("weight", ascending=False)
+    if hops.empty:
+        volumes = details.measures[details.measures.level == "movement"].nlargest(2, "volume_veh_h")
+        return [[Stop(movement, junction[movement], 0)] for movement in volumes.number]
+    out = _busiest_chain(hops, junction.tolist())
+    steps_back = {(second.junction, first.junction) for first, second in pairwise(out)}
+    steps = zip(junction[hops["first"]], junction[hops.second], strict=True)
+    back = hops[[step in steps_back and step[0] != step[1] for step in steps]]
+    return [out] if back.empty else [out, _busiest_chain(back, junction.tolist())]
+
+
+def _busiest_chain(hops: pd.DataFrame, junction: Sequence[int]) -> list[Stop]:
+    """Follow the heaviest hop onward from each of the heaviest, and keep the chain that carries most."""
+    ranked = list(hops.itertuples())
+    onward = {hop.first: hop for hop in reversed(ranked)}
+    chains = []
+    for start in ranked[:FIRST_HOPS]:
+        chain, weight, hop = [Stop(start.first, junction[start.first], 0)], 0.0, start
+        while hop and len(chain) < MOST_STOP_LINES and hop.second not in (stop.movement for stop in chain):
+            if junction[hop.second] in {stop.junction for stop in chain} - {chain[-1].junction}:
+                break
+            chain.append(Stop(hop.second, junction[hop.second], chain[-1].distance_m + hop.length_m))
+            weight, hop = weight + hop.weight, onward.get(hop.second)
+        chains.append((weight, chain))
+    return max(chains)[1]

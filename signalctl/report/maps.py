@@ -1,0 +1,98 @@
+"""The network, with its approaches and junctions coloured."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from signalctl.report.style import CHANGE_LIMITS_S, CHANGES, INK, LEVELS, MUTED, ROAD, as_svg, ink_on
+from signalctl.study.details.file import Details
+
+MARGIN_M = 130
+LABELLED_APPROACHES = 8
+POINTS_PER_IN = 72
+
+
+def extent_m(details: Details) -> np.ndarray:
+    """[low or high, x or y]."""
+    places = details.junctions[["x", "y"]].to_numpy()
+    margin_m = max(MARGIN_M, 0.07 * np.ptp(places, axis=0).max())
+    return np.array([places.min(axis=0) - margin_m, places.max(axis=0) + margin_m])
+
+
+@as_svg
+def delay_map(details: Details, places: pd.DataFrame, width_in: float) -> Figure:
+    labels = places.control_delay_s.map("{:.0f} s".format)
+    return _map(
+        details,
+        places.assign(colour=places.level_of_service.map(LEVELS), label=labels).dropna(subset="colour"),
+        width_in,
+    )
+
+
+@as_svg
+def change_map(details: Details, before: pd.DataFrame, after: pd.DataFrame, width_in: float) -> Figure:
+    change_s = (after.control_delay_s - before.control_delay_s).dropna()
+    colours = np.array(CHANGES)[np.searchsorted(CHANGE_LIMITS_S, change_s)]
+    labels = change_s.map("{:+z.0f} s".format).str.replace("-", "\N{MINUS SIGN}")
+    return _map(details, before.loc[change_s.index].assign(colour=colours, label=labels), width_in)
+
+
+def _map(details: Details, places: pd.DataFrame, width_in: float) -> Figure:
+    """`places` has a colour and a label for each junction and approach that had traffic."""
+    low, high = extent_m(details)
+    height_in = float(np.clip(width_in * (high - low)[1] / (high - low)[0], 1.2, min(1.2 * width_in, 7)))
+    metres_per_point = max((high - low) / (width_in, height_in)) / POINTS_PER_IN
+    figure = Figure(figsize=(width_in, height_in), layout="none")
+    axes = figure.add_axes((0, 0, 1, 1))
+    axes.set_axis_off()
+    half_m = np.array([width_in, height_in]) * POINTS_PER_IN * metres_per_point / 2
+    x_m, y_m = np.array([(low + high) / 2 - half_m, (low + high) / 2 + half_m]).T
+    axes.set(xlim=x_m, ylim=y_m)
+
+    line_pt = float(np.clip(9 / metres_per_point, 2, 6))
+    aside_m = (0.5 * line_pt + 0.4) * metres_per_point * (-1 if details.facts["lefthand"] else 1)
+    starts = np.flatnonzero(np.diff(details.roads.road, prepend=-1))
+    shapes = [_beside(shape, aside_m) for shape in np.split(details.roads[["x", "y"]].to_numpy(), starts[1:])]
+    approaches = places[places.level == "approach"].set_index("number")
+    owners = details.roads.approach.iloc[starts].reset_index(drop=True)
+    colours = owners.map(approaches.colour).dropna()
+    # As one line with gaps, thousands of streets stay small in the file.
+    axes.plot(*np.vstack([part for shape in shapes for part in (shape, [np.nan] * 2)]).T, color=ROAD, lw=line_pt / 2)
+    for colour, width_pt in ((MUTED, line_pt + 0.7), (list(colours), line_pt)):
+        axes.add_collection(LineCollection([shapes[at] for at in colours.index], colors=colour, linewidths=width_pt))
+
+    centres = details.junctions[["x", "y"]].to_numpy()
+    junctions = places[places.level == "junction"].set_index("number").colour.reindex(details.junctions.index)
+    disc_pt = 22 if len(centres) <= 4 else 16 if metres_per_point < 7 else 12
+    axes.scatter(*centres.T, disc_pt**2, junctions.fillna("#ffffff"), edgecolors=INK, linewidths=0.6, zorder=3)
+    for number, (centre, colour) in enumerate(zip(centres, junctions.fillna("#ffffff"), strict=True), 1):
+        axes.text(*centre, str(number), size=disc_pt / 2, color=ink_on(colour), ha="center", va="center_baseline")
+    if len(approaches) <= LABELLED_APPROACHES:
+        for approach in approaches.itertuples():
+            own = [shapes[at] for at in owners.index[owners == approach.Index]]
+            _label(axes, approach.label, own, centres[approach.junction - 1], np.sign(aside_m))
+    _scale_bar(axes, x_m[0] + 8 * metres_per_point, y_m[0] + 8 * metres_per_point, half_m[0] / 2)
+    return figure
+
+
+def _beside(shape: np.ndarray, aside_m: float) -> np.ndarray:
+    """Moved to the driver's side, so that both directions of a street show at any scale."""
+    ahead = np.gradient(shape, axis=0)
+    return shape + aside_m * ahead[:, ::-1] * (1, -1) / np.maximum(np.hypot(*ahead.T), 1e-6)[:, None]
+
+
+def _label(axes: Axes, text: str, shapes: list[np.ndarray], centre: np.ndarray, side: float) -> None:
+    """Beside the approach, a little before the junction."""
+    back = max((shape[0] - centre for shape in shapes), key=lambda offset: np.hypot(*offset), default=np.ones(2))
+    back = back / np.hypot(*back)
+    offset_pt = 58 * back + side * back[::-1] * (-24, 16)
+    axes.annotate(text, tuple(centre), tuple(offset_pt), textcoords="offset points", ha="center", va="center")
+
+
+def _scale_bar(axes: Axes, x_m: float, y_m: float, most_m: float) -> None:
+    length_m = MaxNLocator(2, steps=[1, 2, 5, 10]).tick_values(0, most_m)[1]
+    axes.plot([x_m, x_m + length_m], [y_m, y_m], "|-", color=MUTED, linewidth=0.8, markersize=4)
+    axes.annotate(f"{length_m:g} m", (x_m, y_m), (2, 4), textcoords="offset points", color=MUTED, size=8)
