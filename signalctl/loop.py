@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from signalctl.driving.fleet import FleetModels
 
 MAX_SEED = 2**31 - 1
+FIRST_TRAINING_SEED = 1_000_000  # learners draw from here up, far from the seeds that comparisons use
 Control = Literal["shield", "shipped", "actuated"]
 
 

@@ -35,7 +35,7 @@ def find_agent(agent: str | AgentFactory) -> AgentFactory:
     """What builds a shielded agent, from its name, a policy's folder, `package.module:Class` or the class itself."""
     if not isinstance(agent, str):
         return agent
-    if agent in PRETRAINED or (agent not in NAMES and agent and Path(agent).exists()):
+    if agent in PRETRAINED or (agent not in NAMES and agent and Path(agent).is_dir()):
         from signalctl.agents.policy import Policy
 
         return Policy.load(PRETRAINED.get(agent, agent))

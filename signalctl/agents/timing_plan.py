@@ -48,10 +48,14 @@ class TimingPlan:
     def by_signal(self, by_phase: NDArray[np.float64]) -> NDArray[np.float64]:
         return np.bincount(self._signal_of_phase, by_phase, len(self._first))
 
+    def is_due(self, observation: Observation) -> bool:
+        """Whether a phase may begin now, and so read its duration."""
+        return bool(observation.time_s + 1e-6 >= self._next_s)
+
     def requests(self, observation: Observation) -> NDArray[np.int64]:
-        now_s = observation.time_s + 1e-6
-        if now_s < self._next_s:
+        if not self.is_due(observation):
             return self._wanted
+        now_s = observation.time_s + 1e-6
         if self._until_s is None:
             self._until_s = self._start(now_s)
         for signal in np.flatnonzero(self._until_s <= now_s).tolist():

@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from signalctl.loop import MAX_SEED, Site
+from signalctl.loop import FIRST_TRAINING_SEED, MAX_SEED, Site
 from signalctl.scenario.spec import Scenario
 
 FIRST_TEST_SEED = 1  # as in `compare`, whose seeds a policy has therefore never seen
 FIRST_VALIDATION_SEED = 900_000
-FIRST_TRAINING_SEED = 1_000_000
 KEPT_SITES = 200
 
 _sites: dict[str, Site] = {}

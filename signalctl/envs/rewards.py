@@ -1,0 +1,32 @@
+"""Rewards per second, by signal. They may use what only the simulator knows, since a trained policy needs none."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from signalctl.loop import ControlLoop
+
+Reward = Callable[[ControlLoop], ArrayLike]
+
+SAMPLE_TICKS = 5  # a reward is read this often, and at each decision
+_UNIT = 100  # vehicle-seconds or grams, which keeps returns near 1
+
+
+def delay(loop: ControlLoop) -> NDArray[np.float64]:
+    """Time being lost by the vehicles nearest the signal, those that cannot yet enter the network included."""
+    return loop.truth.delay_rates() / -_UNIT
+
+
+def queue(loop: ControlLoop) -> NDArray[np.float64]:
+    """Vehicles standing on the signal's approaches."""
+    standing = np.concatenate(([0], loop.truth.halting().cumsum()))
+    spans = loop.network.spans
+    return (standing[spans["first_lane"]] - standing[spans["first_lane"] + spans["lanes"]]) / _UNIT
+
+
+def fuel(loop: ControlLoop) -> NDArray[np.float64]:
+    return loop.truth.fuel_rates_mg_s() / (-1000 * _UNIT)
+
+
+REWARDS: dict[str, Reward] = {"delay": delay, "queue": queue, "fuel": fuel}
