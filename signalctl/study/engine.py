@@ -1,6 +1,7 @@
 """Running a study: check it, reuse what is stored, run the rest on workers, and write the tables."""
 
 import json
+import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -145,8 +146,11 @@ def _add_details(study: Study, drawn: list[_Slot], pool: Workers, out: Path, pro
     if missing:
         progress.repeating(len(missing))
     for outcome in pool.outcomes(jobs.episode_files, (replace(run, details=True) for run in _runs(study, missing))):
-        if not outcome.error and DETAILS in outcome.value:
-            with atomic(out / missing[outcome.index].folder / DETAILS) as scratch:
+        slot = missing[outcome.index]
+        if outcome.error:
+            logging.getLogger(__name__).warning("%s %s is not drawn: %s", slot.case.label, slot.agent, outcome.error)
+        elif DETAILS in outcome.value:
+            with atomic(out / slot.folder / DETAILS) as scratch:
                 scratch.write_bytes(outcome.value[DETAILS])
 
 

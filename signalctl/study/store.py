@@ -15,7 +15,10 @@ from signalctl.errors import InputError
 from signalctl.study.identity import file_digest
 
 AGENT_FILES = "agent-files.json"
-TABLES = ("runs.csv", "summary.csv", "differences.csv", "report.html")
+TABLES = (
+    *("runs.csv", "summary.csv", "differences.csv", "report.html"),
+    *("junctions.csv", "approaches.csv", "movements.csv", "safety.csv", "seeds.csv"),
+)
 
 
 def run_folder(scenario: str, agent: str, seed: int, identity: str) -> str:
