@@ -13,7 +13,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from signalctl.report import charts, maps, tables, timing
-from signalctl.report.selection import corridors
+from signalctl.report.selection import Stop, corridors
 from signalctl.report.style import PAGE_IN, PAIR
 from signalctl.study.details.file import FILE_NAME, Details
 from signalctl.study.results import Results
@@ -84,12 +84,12 @@ class Case:
         return {agent: tables.places(run) for agent, run in self.details.items()}
 
     @cached_property
-    def junctions(self) -> list[list[tuple[Any, ...]]]:
-        """For each junction: its own row and those of its approaches and movements, each once per agent."""
+    def junctions(self) -> dict[int, list[tuple[Any, ...]]]:
+        """By junction: its own row and those of its approaches and movements, each once per agent."""
         rows: dict[int, list[tuple[Any, ...]]] = {}
         for row in zip(*(table.itertuples() for table in self.places.values()), strict=True):
             rows.setdefault(row[0].junction, []).append(row)
-        return list(rows.values())
+        return rows
 
     @property
     def first(self) -> Details:
@@ -98,8 +98,12 @@ class Case:
     @cached_property
     def worst_junction(self) -> Any:
         """The one at which the baseline's vehicles lose most time in all."""
-        own_rows = (rows[0][0] for rows in self.junctions)
+        own_rows = (rows[0][0] for rows in self.junctions.values())
         return max(own_rows, key=lambda row: np.nan_to_num(row.volume_veh_h * row.control_delay_s))
+
+    @cached_property
+    def corridors(self) -> list[list[Stop]]:
+        return corridors(self.first)
 
     def maps(self) -> list[tuple[str, int, Markup]]:
         """Each map's title, its width in sixths of the page, and the map. The last shows the change."""
@@ -112,7 +116,9 @@ class Case:
         ]
         if len(self.places) > 1:
             sixths, (before, after) = 2 if sixths == 2 else 6, self.places.values()
-            drawn.append(("Change", sixths, maps.change_map(self.first, before, after, PAGE_IN * sixths / 6)))
+            drawn.append(
+                ("Change in control delay", sixths, maps.change_map(self.first, before, after, PAGE_IN * sixths / 6))
+            )
         return drawn
 
     def agents_chart(self) -> Markup:
@@ -129,7 +135,7 @@ class Case:
         return timing.phases(self.details, self.worst_junction.number)
 
     def time_space_chart(self) -> Markup:
-        return timing.time_space(self.details, corridors(self.first))
+        return timing.time_space(self.details, self.corridors)
 
     def _own(self, table: pd.DataFrame) -> pd.DataFrame:
         columns = self.results.case_columns

@@ -1,9 +1,11 @@
 """The network, with its approaches and junctions coloured."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -11,7 +13,10 @@ from signalctl.report.style import CHANGE_LIMITS_S, CHANGES, INK, LEVELS, MUTED,
 from signalctl.study.details.file import Details
 
 MARGIN_M = 130
-LABELLED_APPROACHES = 8
+MOST_STREETS = 4000
+SMALLEST_NUMBERED_DISC_PT = 9
+NUDGES = 5
+SCALE_STRIP_IN = 0.25
 POINTS_PER_IN = 72
 
 
@@ -43,39 +48,61 @@ def change_map(details: Details, before: pd.DataFrame, after: pd.DataFrame, widt
 def _map(details: Details, places: pd.DataFrame, width_in: float) -> Figure:
     """`places` has a colour and a label for each junction and approach that had traffic."""
     low, high = extent_m(details)
-    height_in = float(np.clip(width_in * (high - low)[1] / (high - low)[0], 1.2, min(1.2 * width_in, 7)))
+    height_in = float(np.clip(width_in * (high - low)[1] / (high - low)[0], 1.2, min(1.2 * width_in, 6.5)))
     metres_per_point = max((high - low) / (width_in, height_in)) / POINTS_PER_IN
-    figure = Figure(figsize=(width_in, height_in), layout="none")
-    axes = figure.add_axes((0, 0, 1, 1))
+    figure = Figure(figsize=(width_in, height_in + SCALE_STRIP_IN), layout="none")
+    strip = SCALE_STRIP_IN / (height_in + SCALE_STRIP_IN)
+    axes = figure.add_axes((0, strip, 1, 1 - strip))
     axes.set_axis_off()
     half_m = np.array([width_in, height_in]) * POINTS_PER_IN * metres_per_point / 2
     x_m, y_m = np.array([(low + high) / 2 - half_m, (low + high) / 2 + half_m]).T
     axes.set(xlim=x_m, ylim=y_m)
+    _streets(axes, details, places[places.level == "approach"].set_index("number"), metres_per_point)
 
-    line_pt = float(np.clip(9 / metres_per_point, 2, 6))
-    aside_m = (0.5 * line_pt + 0.4) * metres_per_point * (-1 if details.facts["lefthand"] else 1)
-    starts = np.flatnonzero(np.diff(details.roads.road, prepend=-1))
-    shapes = [_beside(shape, aside_m) for shape in np.split(details.roads[["x", "y"]].to_numpy(), starts[1:])]
-    approaches = places[places.level == "approach"].set_index("number")
-    owners = details.roads.approach.iloc[starts].reset_index(drop=True)
-    colours = owners.map(approaches.colour).dropna()
-    # As one line with gaps, thousands of streets stay small in the file.
-    axes.plot(*np.vstack([part for shape in shapes for part in (shape, [np.nan] * 2)]).T, color=ROAD, lw=line_pt / 2)
-    for colour, width_pt in ((MUTED, line_pt + 0.7), (list(colours), line_pt)):
-        axes.add_collection(LineCollection([shapes[at] for at in colours.index], colors=colour, linewidths=width_pt))
-
-    centres = details.junctions[["x", "y"]].to_numpy()
-    junctions = places[places.level == "junction"].set_index("number").colour.reindex(details.junctions.index)
-    disc_pt = 22 if len(centres) <= 4 else 16 if metres_per_point < 7 else 12
-    axes.scatter(*centres.T, disc_pt**2, junctions.fillna("#ffffff"), edgecolors=INK, linewidths=0.6, zorder=3)
-    for number, (centre, colour) in enumerate(zip(centres, junctions.fillna("#ffffff"), strict=True), 1):
-        axes.text(*centre, str(number), size=disc_pt / 2, color=ink_on(colour), ha="center", va="center_baseline")
-    if len(approaches) <= LABELLED_APPROACHES:
-        for approach in approaches.itertuples():
-            own = [shapes[at] for at in owners.index[owners == approach.Index]]
-            _label(axes, approach.label, own, centres[approach.junction - 1], np.sign(aside_m))
-    _scale_bar(axes, x_m[0] + 8 * metres_per_point, y_m[0] + 8 * metres_per_point, half_m[0] / 2)
+    colours = places[places.level == "junction"].set_index("number").colour.reindex(details.junctions.index)
+    room_pt = np.sqrt(np.prod(high - low) / len(colours)) / metres_per_point
+    disc_pt = float(np.clip(0.35 * room_pt, 5, 22 if len(colours) <= 4 else 15))
+    centres = _apart(details.junctions[["x", "y"]].to_numpy(), (disc_pt + 1) * metres_per_point)
+    axes.scatter(*centres.T, disc_pt**2, colours.fillna("#ffffff"), edgecolors=INK, linewidths=0.6, zorder=3)
+    for number, (centre, colour) in enumerate(zip(centres, colours.fillna("#ffffff"), strict=True), 1):
+        if disc_pt >= SMALLEST_NUMBERED_DISC_PT:
+            axes.text(*centre, str(number), size=disc_pt / 2, color=ink_on(colour), ha="center", va="center_baseline")
+    _scale_bar(axes, x_m[0] + 8 * metres_per_point, y_m[0] - 9 * metres_per_point, half_m[0] / 2)
     return figure
+
+
+def _streets(axes: Axes, details: Details, approaches: pd.DataFrame, metres_per_point: float) -> None:
+    line_pt, side = float(np.clip(10 / metres_per_point, 2.4, 6)), -1 if details.facts["lefthand"] else 1
+    starts = np.flatnonzero(np.diff(details.roads.road, prepend=-1))
+    shapes = np.split(details.roads[["x", "y"]].to_numpy(), starts[1:])
+    owners = details.roads.approach.iloc[starts].reset_index(drop=True)
+    longest = sorted(shapes, key=lambda shape: np.ptp(shape, axis=0).sum())[-MOST_STREETS:]
+    _draw(axes, longest, ROAD, line_pt / 2)
+    colours = owners.map(approaches.colour).dropna()
+    lines = {at: _beside(shapes[at], side * (0.5 * line_pt + 0.6) * metres_per_point) for at in colours.index}
+    _draw(axes, lines.values(), MUTED, line_pt + 0.6)
+    for colour, own in colours.groupby(colours):
+        _draw(axes, map(lines.get, own.index), str(colour), line_pt)
+    for approach in approaches.itertuples() if len(details.junctions) == 1 else ():
+        own = [shapes[at] for at in owners.index[owners == approach.Index]]
+        _label(axes, approach.label, own, details.junctions[["x", "y"]].to_numpy()[0], side)
+
+
+def _draw(axes: Axes, shapes: Iterable[Any], colour: str, width_pt: float) -> None:
+    """As one line with gaps, thousands of streets stay small in the file."""
+    gap = np.full((1, 2), np.nan)
+    points = np.vstack([gap, *(part for shape in shapes for part in (shape, gap))])
+    axes.plot(*points.T, color=colour, linewidth=width_pt, solid_capstyle="round")
+
+
+def _apart(centres: np.ndarray, least_m: float) -> np.ndarray:
+    """Nudge discs that would hide one another."""
+    centres = centres + 1e-3 * np.arange(len(centres))[:, None]
+    for _ in range(NUDGES):
+        offsets = centres[:, None] - centres
+        distances = np.maximum(np.hypot(*offsets.T), 1e-9)[..., None]
+        centres = centres + (offsets / distances * np.maximum(0, least_m - distances) / 2).sum(axis=1)
+    return centres
 
 
 def _beside(shape: np.ndarray, aside_m: float) -> np.ndarray:
@@ -94,5 +121,5 @@ def _label(axes: Axes, text: str, shapes: list[np.ndarray], centre: np.ndarray, 
 
 def _scale_bar(axes: Axes, x_m: float, y_m: float, most_m: float) -> None:
     length_m = MaxNLocator(2, steps=[1, 2, 5, 10]).tick_values(0, most_m)[1]
-    axes.plot([x_m, x_m + length_m], [y_m, y_m], "|-", color=MUTED, linewidth=0.8, markersize=4)
-    axes.annotate(f"{length_m:g} m", (x_m, y_m), (2, 4), textcoords="offset points", color=MUTED, size=8)
+    axes.plot([x_m, x_m + length_m], [y_m, y_m], "|-", color=MUTED, linewidth=0.8, markersize=4, clip_on=False)
+    axes.text(x_m + length_m, y_m, f"\N{EN SPACE}{length_m:g} m", color=MUTED, size=8, va="center_baseline")

@@ -11,7 +11,7 @@ from signalctl.study.results import Results
 
 MOST_DRAWN_CASES = 3
 MOST_STOP_LINES = 8
-LONGEST_BLOCK_M = 1500
+LONGEST_BLOCK_M = 1000
 TURN_WEIGHT = 0.2  # a corridor runs straight on unless far more traffic turns
 FIRST_HOPS = 40
 

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 Arguments = ParamSpec("Arguments")
 
 PAGE_IN = 9.6
-INK, MUTED, RULE, ROAD = "#1c2530", "#5b6672", "#e3e7eb", "#d5dae0"
+INK, MUTED, RULE, ROAD = "#1c2530", "#5b6672", "#e3e7eb", "#d9dee3"
 PAIR = ("#8a939e", "#0b63a8")
 """The baseline, and the agent set beside it."""
 SERIES = ("#8a939e", "#0b63a8", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", INK)
@@ -29,6 +29,8 @@ _SETTINGS: Any = {
     "svg.hashsalt": "signalctl",
     "text.parse_math": False,
     "figure.constrained_layout.use": True,
+    "figure.constrained_layout.hspace": 0.07,
+    "figure.constrained_layout.wspace": 0.05,
     "font.size": 9,
     "text.color": INK,
     "axes.edgecolor": "#b9c0c8",

@@ -95,7 +95,12 @@ class Measures:
             capacity_veh_h[own.index] = capacity.capacities_veh_h(
                 own, links, lights, self._from_s, self.saturation_veh_h
             )
-        return paths.assign(lane_load=(paths.demand_veh_h / capacity_veh_h).groupby(paths.lane).transform("sum"))
+        load = (paths.demand_veh_h / capacity_veh_h).groupby(paths.lane).transform("sum")
+        # Whatever the formula says, a lane can carry what it did carry.
+        served_veh_h = paths.lane.map(self._scored.lane[self._scored.crossed_s.notna()].value_counts()) * self._per_hour
+        return paths.assign(
+            lane_load=np.fmin(load, paths.demand_veh_h.groupby(paths.lane).transform("sum") / served_veh_h)
+        )
 
     def _split_failures(self) -> pd.DataFrame:
         """By lane, over the greens of its busiest path."""
