@@ -44,10 +44,7 @@ def load_model(name_or_folder: str | Path) -> StoredModel:
     if not path.is_file():
         if name_or_folder in FORMULAS:
             return FORMULAS[str(name_or_folder)]()
-        raise InputError(
-            f"{name_or_folder}: not a folder written by `signalctl driving fit` or `train`, "
-            f"nor one of {', '.join(FORMULAS)}"
-        )
+        raise InputError(f"{name_or_folder}: not a folder written by `signalctl driving fit` or `train`")
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path}: over {MAX_BYTES // 10**6} MB, so not a driving model")
     try:
