@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from signalctl.cli import batch, compare, driving, imports, inspect, run, train
+from signalctl.cli import batch, compare, driving, imports, inspect, retime, run, train
 from signalctl.errors import SignalctlError
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ app.command()(compare.compare)
 app.command()(batch.batch)
 app.command()(inspect.inspect)
 app.command()(train.train)
+app.command()(retime.retime)
 
 
 def _stop(number: int, _frame: object) -> None:

@@ -1,0 +1,69 @@
+import json
+from statistics import fmean
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+
+from signalctl.errors import InputError
+from signalctl.scenario.spec import load
+from signalctl.study.retiming.job import Settings, retime
+from signalctl.sumo_tools import run_tool
+
+STARVING = [("GGgrrrGGgrrr", 12), ("yyyrrryyyrrr", 4), ("rrrGGgrrrGGg", 80), ("rrryyyrrryyy", 4)]
+FLOWS_AND_TRIPS = """<flow id="n" from="NC" to="CS" end="300" probability="0.2"/>
+<trip id="e" from="EC" to="CW" depart="20"/><trip id="w" from="WC" to="CN" depart="90"/>"""
+
+
+def test_a_bad_plan_in_an_additional_file_is_replaced_by_one_that_plain_sumo_runs(crossroads, command, tmp_path):
+    config, out = crossroads(STARVING, FLOWS_AND_TRIPS), tmp_path / "out"
+    inputs = sorted(config.parent.iterdir())
+    done = command("retime", config, "--runs", 4, "--seeds", 3, "--workers", 1, "--out", out, "--set", "name=<script>")
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.startswith("The new plan is recommended")
+    assert sorted(config.parent.iterdir()) == inputs
+
+    result, runs = json.loads((out / "result.json").read_text()), pd.read_csv(out / "runs.csv")
+    assert result["retimed_delay_s"] < result["present_delay_s"] / 3 and result["violations"] == 0
+    assert set(runs.seed).isdisjoint(pd.read_csv(out / "search.csv").seed)
+
+    run_tool(
+        *("sumo", "-c", config, "-a", f"{config.parent / 'extra.xml'},{out / 'plan.add.xml'}", "--seed", 1),
+        *("--tripinfo-output", tmp_path / "trips.xml", "--tripinfo-output.write-undeparted"),
+    )
+    trips = ElementTree.parse(tmp_path / "trips.xml").findall("tripinfo")
+    delay_s = fmean(float(trip.get("timeLoss")) + float(trip.get("departDelay")) for trip in trips)
+    assert runs.set_index(["agent", "seed"]).delay_s["retimed", 1] == pytest.approx(delay_s)
+
+    sheet, phases = pd.read_csv(out / "sheets/01-C.csv"), ElementTree.parse(out / "plan.add.xml").findall(".//phase")
+    assert sheet.duration_s.tolist() == [int(phase.get("duration")) for phase in phases]
+    assert sheet.duration_s.sum() == sheet.cycle_s[0] and "SB NC: through, right" in sheet.green[0]
+    page = (out / "report.html").read_text()
+    assert result["sentence"].partition("(")[0] in page and "Timing sheets" in page and "<script>" not in page
+
+
+@pytest.mark.parametrize(
+    ("settings", "overrides", "cause"),
+    [
+        (Settings(minutes=float("nan")), {}, "--minutes"),
+        (Settings(seeds=1), {}, "two or more"),
+        (Settings(), {"rules.max_cycle_s": 12}, "cannot all hold"),
+        (Settings(), {"sumo_options.tls.all-off": True}, "no working road signal"),
+    ],
+)
+def test_bad_input_is_refused_before_anything_is_written(crossroads, tmp_path, settings, overrides, cause):
+    with pytest.raises(InputError, match=cause):
+        retime(load(crossroads(STARVING), overrides), tmp_path / "out", settings)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_plan_that_the_scenario_reads_is_not_overwritten(crossroads):
+    config = crossroads(STARVING)
+    plan = (config.parent / "extra.xml").rename(config.parent / "plan.add.xml")
+    with pytest.raises(InputError, match="the scenario reads this file"):
+        retime(load(config, {"sumo_options.additional-files": plan.name}), config.parent, Settings())
+
+
+def test_signals_without_traffic_are_refused(crossroads, tmp_path):
+    with pytest.raises(InputError, match="no vehicle passes a signal"):
+        retime(load(crossroads(STARVING, "")), tmp_path / "out", Settings(workers=1))
