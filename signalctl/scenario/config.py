@@ -110,7 +110,7 @@ class SumoConfig:
 
     def last_departure_s(self) -> float:
         last_s = self.begin_s
-        tags = ("vehicle", "trip", "person", "container", "flow", "personFlow", "containerFlow", "interval")
+        tags = ("vehicle", "trip", "person", "container", "flow", "personFlow", "containerFlow")
         for path in self.files("route-files") + self.files("additional-files"):
             for element in elements(path, tags):
                 # Departures such as "triggered" name no time.
@@ -120,8 +120,6 @@ class SumoConfig:
 
     def _due_by_s(self, element: ElementTree.Element) -> float:
         given = element.attrib
-        if element.tag == "interval":
-            return seconds(given.get("end", "0")) if element.find("flow") is not None else 0
         if not element.tag.lower().endswith("flow"):
             return seconds(given.get("depart", "0"))
         if "end" in given:

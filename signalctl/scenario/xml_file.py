@@ -41,7 +41,8 @@ def elements(path: Path, tags: Container[str], depth: int = 0) -> Iterator[Eleme
                 yield from elements(Path(element.attrib["href"]), tags, depth + 1)
             if element.tag in tags:
                 yield element
-            root.clear()
+            if root.tag not in tags:
+                root.clear()
 
 
 def root_attributes(path: Path) -> dict[str, str]:
