@@ -45,9 +45,9 @@ def _call_on_node(pool: str, boxed: list[Any], request: bytes) -> Reply:
 def _connect(address: str) -> None:
     try:
         if address != "auto":  # Ray itself would keep trying for many minutes.
-            url = urlsplit(address if "://" in address else f"//{address}")
+            url = urlsplit(f"//{address}")
             if not (url.hostname and url.port):
-                raise ValueError("expected HOST:PORT, ray://HOST:PORT or auto")
+                raise ValueError("expected the head's HOST:PORT, or auto")
             socket.create_connection((url.hostname, url.port), CONNECT_TIMEOUT_S).close()
         on_terminate = signal.getsignal(signal.SIGTERM)
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)

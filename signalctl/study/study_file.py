@@ -19,9 +19,11 @@ def _as_list(value: Any) -> list[Any]:
 
 
 def _counted_seeds(seeds: Any) -> Any:
-    if type(seeds) not in (int, list):
+    if isinstance(seeds, list):
+        return seeds
+    if not str(seeds).isdecimal():
         raise ValueError("give a number of seeds or a list of them")
-    return list(plan.seed_list(seeds)) if isinstance(seeds, int) else seeds
+    return list(plan.seed_list(int(seeds)))
 
 
 def _dotted(keys: Any) -> Any:
