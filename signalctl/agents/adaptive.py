@@ -8,10 +8,10 @@ more when its queue is long, and for less when the road beyond is full or the la
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from signalctl.agents.base import Agent
 from signalctl.agents.clearing import clearing_first
+from signalctl.compiled import fast_kernel
 from signalctl.network.model import Network
 from signalctl.scenario.spec import Scenario
 from signalctl.sensing.estimator import HORIZON, SATURATION_VEH_S
@@ -21,32 +21,32 @@ GREENS = (2, 4, 6, 9, 13, 18, 26)  # the lengths of green that are rated, in tic
 
 
 class Weights(NamedTuple):
-    hold: float = 1.3
+    hold: float = 1.2
     """The present phase's advantage."""
-    hold_per_queue: float = 0.02
+    hold_per_queue: float = 0.025
     """More of it per queued vehicle that is moving off: lost time costs most when a junction is busy."""
-    hold_s: float = 1.0
+    hold_s: float = 0.7
     """Added to every rated green of the present phase, so that one passing vehicle does not hold it."""
     switch_s: float = 3.0
     """Time lost by a change, beyond its clearance."""
-    lead_s: float = 1.5
+    lead_s: float = 0.7
     """Drivers brake this long before a red light, so they count as due that much sooner."""
-    moving: float = 1.5
+    moving: float = 1.25
     """A vehicle that need not stop, against one that stands."""
     platoon: float = 0.5
-    unseen: float = 0.5
+    unseen: float = 0.2
     """Of the usual arrival rate, for the time beyond what the advance loop sees."""
-    commitment: float = 0.7
+    commitment: float = 0.6
     """Of a phase's minimum green: no shorter green is rated."""
-    long_queue: float = 0.03
-    waiting: float = 0.005
-    full_downstream: float = 0.5
-    blocked: float = 0.9
-    measured_flow: float = 0.7
+    long_queue: float = 0.06
+    waiting: float = 0.012
+    full_downstream: float = 0.7
+    blocked: float = 1.0
+    measured_flow: float = 0.8
     pedestrian: float = 1.0
-    kept_green: float = 1.0
+    kept_green: float = 0.9
     """Of what a lane that stays green serves during the change."""
-    due_soon: float = 0.05
+    due_soon: float = 0.1
     """For a phase that the maximum cycle will soon force anyway."""
 
 
@@ -58,18 +58,21 @@ class Adaptive(Agent):
         self._weights = np.array([weights or Weights()], [(name, "f8") for name in Weights._fields])
         timing_s = [(signal.change_s, least_s) for signal in network.signals for least_s in signal.least_greens_s]
         self._timing_s = np.array(timing_s, float).reshape(-1, 2)
+        self._work = np.empty(HORIZON), np.empty((len(timing_s), len(GREENS))), np.empty(len(timing_s))
 
     def scores(self, observation: Observation) -> np.ndarray:
+        """By phase, in vehicles per second; renewed in place."""
         seen = observation
         lanes = seen.lanes, seen.expected, seen.service, seen.discharge
-        return _scores(seen.tick, seen.signals, seen.phases, seen.spans, *lanes, self._timing_s, self._weights)
+        _rate(seen.tick, seen.signals, seen.phases, seen.spans, *lanes, self._timing_s, self._weights, *self._work)
+        return self._work[-1]
 
     def act(self, observation: Observation) -> np.ndarray:
         return clearing_first(observation, self.scores(observation))
 
 
-@njit(cache=True, fastmath=True)
-def _scores(
+@fast_kernel
+def _rate(
     now: int,
     signals: np.ndarray,
     phases: np.ndarray,
@@ -80,11 +83,12 @@ def _scores(
     discharge: np.ndarray,
     timing_s: np.ndarray,
     settings: np.ndarray,
-) -> np.ndarray:
+    demand: np.ndarray,
+    served: np.ndarray,
+    scores: np.ndarray,
+) -> None:
     weights = settings[0]
-    scores = np.zeros(len(phases))
-    served = np.empty((len(phases), len(GREENS)))
-    demand = np.empty(HORIZON)
+    scores[:] = 0
     for number in range(len(signals)):
         signal, span = signals[number], spans[number]
         first, options = span.first_phase, 0
@@ -97,9 +101,11 @@ def _scores(
         for at in range(span.first_lane, span.first_lane + span.lanes):
             lane = lanes[at]
             total = standing = (lane.queue + lane.overflow) * (weights.pedestrian if lane.is_crossing else 1.0)
+            unseen = weights.unseen * lane.arrival_rate
             for slot in range(HORIZON):
-                total += expected[0, at, slot] + weights.platoon * expected[1, at, slot]
-                total += weights.unseen * lane.arrival_rate * (slot >= lane.lookahead)
+                total += (
+                    expected[0, at, slot] + weights.platoon * expected[1, at, slot] + unseen * (slot >= lane.lookahead)
+                )
                 demand[slot] = total
             if total < 0.02:
                 continue
@@ -132,4 +138,3 @@ def _scores(
                 )
             elif phases[first + phase].deadline - now < 50:
                 scores[first + phase] += weights.due_soon * (1 - (phases[first + phase].deadline - now) / 50)
-    return scores

@@ -5,9 +5,9 @@ can end up waiting for another for good. Programs avoid this by running the prot
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from signalctl.compiled import kernel
 from signalctl.sensing.observation import Observation
 
 CROWDED_VEH = 1.9  # fewer turners than this get out during the yellow
@@ -20,7 +20,7 @@ def clearing_first(observation: Observation, scores: np.ndarray) -> NDArray[np.i
     return chosen
 
 
-@njit(cache=True)
+@kernel
 def _divert(
     chosen: np.ndarray,
     scores: np.ndarray,
@@ -34,16 +34,15 @@ def _divert(
         span, present = spans[number], signals[number].phase
         if chosen[number] == present:
             continue
-        stranded, best = np.zeros(span.phases), chosen[number]
-        for offset in range(span.lanes):
-            inside, column = lanes[span.first_lane + offset].inside, span.first_service + offset
-            if inside >= CROWDED_VEH and service[column + present * span.lanes].opposed:
-                for phase in range(span.phases):
-                    entry = service[column + phase * span.lanes]
-                    stranded[phase] += inside * (entry.protected + entry.permissive == 0)
+        best = (np.inf, 0.0)
         for phase in range(span.phases):
-            first = span.first_phase
-            better = (stranded[phase], -scores[first + phase]) < (stranded[best], -scores[first + best])
-            if phase != present and phases[first + phase].allowed and better:
-                best = phase
-        chosen[number] = best
+            if phase == present or not phases[span.first_phase + phase].allowed:
+                continue
+            stranded = 0.0
+            for offset in range(span.lanes):
+                inside, column = lanes[span.first_lane + offset].inside, span.first_service + offset
+                entry = service[column + phase * span.lanes]
+                if inside >= CROWDED_VEH and service[column + present * span.lanes].opposed:
+                    stranded += inside * (entry.protected + entry.permissive == 0)
+            if (stranded, -scores[span.first_phase + phase]) < best:
+                best, chosen[number] = (stranded, -scores[span.first_phase + phase]), phase

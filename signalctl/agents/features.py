@@ -1,8 +1,8 @@
 """The inputs of learned policies: scaled, and alike for every lane and phase, so that none is tied to an index."""
 
 import numpy as np
-from numba import njit
 
+from signalctl.compiled import fast_kernel
 from signalctl.network.model import Network
 from signalctl.sensing.estimator import HORIZON, SATURATION_VEH_S
 from signalctl.sensing.observation import Observation
@@ -53,7 +53,7 @@ class Features:
         _fill(seen.tick, everywhere, *sources, self.lanes, self.service, self.phases, self.deciding)
 
 
-@njit(cache=True, fastmath=True)
+@fast_kernel
 def _fill(
     now: int,
     everywhere: bool,
@@ -101,7 +101,7 @@ def _fill(
             phase_rows[at, 9] = not phases[at].allowed and not too_soon
 
 
-@njit(cache=True, fastmath=True, inline="always")
+@fast_kernel
 def _fill_lane(lane: np.void, expected: np.ndarray, at: int, rows: np.ndarray) -> None:
     rows[at, 0] = lane["queue"] / 10
     rows[at, 1] = np.sqrt(max(lane["queue"], 0.0)) / 2

@@ -12,6 +12,7 @@ from signalctl.agents.clearing import clearing_first
 from signalctl.agents.features import LANE_FEATURES, PHASE_FEATURES, SERVICE_FEATURES, Features
 from signalctl.agents.policy import Policy
 from signalctl.agents.timing_plan import TimingPlan
+from signalctl.agents.tmrl_network import LOCAL, SHARED, packed
 from signalctl.errors import InputError
 from signalctl.network.model import Network
 from signalctl.scenario.spec import Scenario
@@ -50,10 +51,8 @@ class Tmrl(Agent):
             raise InputError(
                 f"{policy.source} does not fit: it has no shared policy, and never saw signal '{stranger}'"
             )
-        shared = tuple(policy.array(name, *shape).astype(np.float32) for name, shape in tmrl_network.SHARED.items())
-        local = tuple(
-            policy.array(name, len(known), *shape).astype(np.float32) for name, shape in tmrl_network.LOCAL.items()
-        )
+        shared = packed({name: policy.array(name, *shape) for name, shape in SHARED.items()}, 1)
+        local = packed({name: policy.array(name, len(known), *shape) for name, shape in LOCAL.items()}, len(known))
         self.plan = TimingPlan(network) if layout["action"] == "split" else None
         self._masked, self._explore = bool(layout["masks"]) and not self.plan, explore
         self._model = self._masked, not self.plan, bool(layout["transfer"]), local_of, shared, local

@@ -7,6 +7,7 @@ import numpy as np
 from numba import njit
 
 from signalctl.agents.features import LANE_FEATURES, PHASE_FEATURES, SERVICE_FEATURES
+from signalctl.compiled import fast_kernel
 
 HIDDEN, CODE = 32, 16
 LANE, SERVICE = len(LANE_FEATURES), len(SERVICE_FEATURES)
@@ -25,41 +26,6 @@ LOCAL = {"local": (3 * LANE + PHASE + 1, HIDDEN), "local_score": (HIDDEN + 1, 1)
 """Each junction that a policy was trained at has its own of these."""
 
 
-@njit(cache=True, fastmath=True, inline="always")
-def _layer(inputs: np.ndarray, weights: np.ndarray, outputs: np.ndarray, width: int, rectify: bool) -> None:
-    last = len(weights) - 1
-    for column in range(width):
-        outputs[column] = weights[last, column]
-    for row in range(last):
-        # Most inputs are zero.
-        value = inputs[row]
-        if value:
-            for column in range(width):
-                outputs[column] += value * weights[row, column]
-    if rectify:
-        for column in range(width):
-            outputs[column] = max(outputs[column], np.float32(0))
-
-
-@njit(cache=True, fastmath=True, inline="always")
-def _add_pooled(
-    rows: np.ndarray,
-    first_row: int,
-    service: np.ndarray,
-    first_cell: int,
-    lanes: int,
-    kind: int,
-    into: np.ndarray,
-    at: int,
-    width: int,
-) -> None:
-    for lane in range(lanes):
-        weight = service[first_cell + lane, kind]
-        if weight:
-            for column in range(width):
-                into[at + column] += weight * rows[first_row + lane, column]
-
-
 @njit(cache=True, fastmath=True)
 def scores(
     spans: np.ndarray,
@@ -75,83 +41,162 @@ def scores(
     mixed: bool,
     transfer: bool,
     local_of: np.ndarray,
-    shared: tuple[np.ndarray, ...],
-    local: tuple[np.ndarray, ...],
+    shared: np.ndarray,
+    local: np.ndarray,
 ) -> np.ndarray:
     """A score for each phase of each deciding signal. Fills `hints` from the hand-written `rule`'s scores.
 
     Where a signal has a local policy, the gate mixes the two policies' probabilities if `mixed`, and else their scores.
     """
-    w_lane, w_lane_code, w_embedding, w_context, w_phase, w_phase_code, w_score, trust = shared
-    w_local, w_local_score, w_gate = local
-    found, own = np.zeros(len(phases)), np.zeros(len(phases))
-    codes = np.empty((spans["lanes"].max(), CODE), np.float32)
-    inputs = np.empty(3 * LANE + SERVICE * CODE + PHASE, np.float32)
-    hidden, context, code = np.empty(HIDDEN, np.float32), np.empty(HIDDEN, np.float32), np.empty(CODE, np.float32)
-    junction, embedding = np.empty(2 * CODE, np.float32), np.empty(CODE, np.float32)
-    for number in range(len(spans)):
-        if not deciding[number]:
-            continue
-        span, v = spans[number], local_of[number]
-        first, showing = span.first_phase, span.first_service + signals[number].phase * span.lanes
-        best = rule[first : first + span.phases].max() + 0.01
-        for at in range(first, first + span.phases):
-            hints[at, 0], hints[at, 1] = max(-3.0, np.log((rule[at] + 0.01) / best)), np.sqrt(rule[at])
+    w, found = shared[0], np.zeros(len(phases))
+    which = np.flatnonzero(deciding)
+    if not len(which):
+        return found
+    # The deciding signals' rows, one after another, so that each layer is one matrix product.
+    lane_rows = np.empty((spans["lanes"][which].sum(), LANE), np.float32)
+    phase_rows = np.zeros((spans["phases"][which].sum(), SERVICE * CODE + PHASE), np.float32)
+    junctions = np.zeros((len(which), 2 * CODE), np.float32)
+    _gather(which, spans, lanes, phases, rule, hints, lane_rows, phase_rows)
+    codes = _layer(_layer(lane_rows, w.lane, True), w.lane_code, True)
+    _pool(which, spans, signals, service, codes, phase_rows, junctions)
+    embeddings = _layer(junctions, w.embedding, False)
+    _squash(embeddings, junctions)
+    hidden = _layer(phase_rows, w.phase, False)
+    _add_context(which, spans, _layer(junctions, w.context, False), hidden)
+    learned = _layer(_layer(hidden, w.phase_code, True), w.score, False)
 
-        junction[:] = 0
-        for lane in range(span.lanes):
-            _layer(lanes[span.first_lane + lane], w_lane, hidden, HIDDEN, True)
-            _layer(hidden, w_lane_code, codes[lane], CODE, True)
-            for column in range(CODE):
-                junction[CODE + column] += codes[lane, column] * np.float32(0.25)
-        _add_pooled(codes, 0, service, showing, span.lanes, 0, junction, 0, CODE)
-        _layer(junction, w_embedding, embedding, CODE, False)
-        for column in range(CODE):
-            junction[CODE + column] = embedding[column] = embedding[column] / (1 + abs(embedding[column]))
-        _layer(junction, w_context, context, HIDDEN, False)
-
-        for phase in range(span.phases):
-            at, cell = first + phase, span.first_service + phase * span.lanes
-            if masked and not options[at].allowed:
-                found[at] = own[at] = -1e9
-                continue
-            inputs[:] = 0
-            for kind in range(SERVICE):
-                _add_pooled(codes, 0, service, cell, span.lanes, kind, inputs, kind * CODE, CODE)
-            _put_phase(phases, hints, at, inputs, SERVICE * CODE)
-            _layer(inputs, w_phase, hidden, HIDDEN, False)
-            for column in range(HIDDEN):
-                hidden[column] = max(hidden[column] + context[column], np.float32(0))
-            _layer(hidden, w_phase_code, code, CODE, True)
-            _layer(code, w_score, hidden, 1, False)
-            found[at] = trust[0, 0] * hints[at, 0] + transfer * hidden[0]
-            if v >= 0:
-                inputs[:] = 0
-                _add_pooled(lanes, span.first_lane, service, cell, span.lanes, 0, inputs, 0, LANE)
-                _add_pooled(lanes, span.first_lane, service, cell, span.lanes, 1, inputs, LANE, LANE)
-                _add_pooled(lanes, span.first_lane, service, showing, span.lanes, 0, inputs, 2 * LANE, LANE)
-                _put_phase(phases, hints, at, inputs, 3 * LANE)
-                _layer(inputs, w_local[v], hidden, HIDDEN, True)
-                _layer(hidden, w_local_score[v], code, 1, False)
-                own[at] = found[at] + code[0]
-        if v >= 0:
-            _layer(embedding, w_gate[v], code, 1, False)
-            gate = transfer / (1 + np.exp(-code[0]))
-            _mix(found[first : first + span.phases], own[first : first + span.phases], gate, mixed)
+    row = 0
+    for place, number in enumerate(which):
+        span = spans[number]
+        for at in range(span.first_phase, span.first_phase + span.phases):
+            found[at] = w.trust[0, 0] * hints[at, 0] + transfer * learned[row, 0]
+            found[at] -= 1e9 * (masked and not options[at].allowed)
+            row += 1
+        if local_of[number] >= 0:
+            own, mine = local[local_of[number]], found[span.first_phase : span.first_phase + span.phases]
+            inputs = _local_inputs(span, signals[number].phase, lanes, service, phase_rows[row - span.phases : row])
+            correction = _layer(_layer(inputs, own.local, True), own.local_score, False)[:, 0]
+            gate = transfer / (1 + np.exp(-_layer(junctions[place : place + 1, CODE:].copy(), own.gate, False)[0, 0]))
+            _mix(mine, mine + correction, gate, mixed)
     return found
 
 
-@njit(cache=True, fastmath=True, inline="always")
-def _put_phase(phases: np.ndarray, hints: np.ndarray, at: int, inputs: np.ndarray, start: int) -> None:
-    for column in range(PHASE - 2):
-        inputs[start + column] = phases[at, column]
-    inputs[start + PHASE - 2], inputs[start + PHASE - 1] = hints[at, 0], hints[at, 1]
+def packed(layers: dict[str, np.ndarray], count: int) -> np.ndarray:
+    """`count` sets of layers as records, which compiled code takes in one argument."""
+    records = np.zeros(count, [(name, "f4", layer.shape[-2:]) for name, layer in layers.items()])
+    for name, layer in layers.items():
+        records[name] = layer
+    return records
+
+
+@njit(cache=True, fastmath=True)
+def _layer(inputs: np.ndarray, weights: np.ndarray, rectify: bool) -> np.ndarray:
+    outputs = inputs @ weights[:-1]
+    _add_bias(outputs, weights[-1], np.float32(0 if rectify else -1e30))
+    return outputs
+
+
+@fast_kernel
+def _add_bias(rows: np.ndarray, bias: np.ndarray, floor: float) -> None:
+    for row in range(len(rows)):
+        for column in range(rows.shape[1]):
+            rows[row, column] = max(rows[row, column] + bias[column], floor)
+
+
+@fast_kernel
+def _add(weight: float, source: np.ndarray, target: np.ndarray) -> None:
+    if weight:
+        for column in range(len(source)):
+            target[column] += weight * source[column]
+
+
+@fast_kernel
+def _gather(
+    which: np.ndarray,
+    spans: np.ndarray,
+    lanes: np.ndarray,
+    phases: np.ndarray,
+    rule: np.ndarray,
+    hints: np.ndarray,
+    lane_rows: np.ndarray,
+    phase_rows: np.ndarray,
+) -> None:
+    lane_row = phase_row = 0
+    for number in which:
+        span, best = spans[number], 0.0
+        for at in range(span.first_lane, span.first_lane + span.lanes):
+            for column in range(lanes.shape[1]):
+                lane_rows[lane_row, column] = lanes[at, column]
+            lane_row += 1
+        for at in range(span.first_phase, span.first_phase + span.phases):
+            best = max(best, rule[at])
+        for at in range(span.first_phase, span.first_phase + span.phases):
+            hints[at, 0], hints[at, 1] = max(-3.0, np.log((rule[at] + 0.01) / (best + 0.01))), np.sqrt(rule[at])
+            for column in range(PHASE - 2):
+                phase_rows[phase_row, SERVICE * CODE + column] = phases[at, column]
+            phase_rows[phase_row, -2], phase_rows[phase_row, -1] = hints[at, 0], hints[at, 1]
+            phase_row += 1
+
+
+@fast_kernel
+def _pool(
+    which: np.ndarray,
+    spans: np.ndarray,
+    signals: np.ndarray,
+    service: np.ndarray,
+    codes: np.ndarray,
+    phase_rows: np.ndarray,
+    junctions: np.ndarray,
+) -> None:
+    """Sum the lanes' codes for each phase by kind of service, and for the junction: those flowing, and all."""
+    lane_row = phase_row = 0
+    for place in range(len(which)):
+        span = spans[which[place]]
+        for lane in range(span.lanes):
+            code = codes[lane_row + lane]
+            _add(np.float32(0.25), code, junctions[place, CODE:])
+            for phase in range(span.phases):
+                for kind in range(SERVICE):
+                    weight = service[span.first_service + phase * span.lanes + lane, kind]
+                    _add(weight, code, phase_rows[phase_row + phase, kind * CODE :])
+        _add(np.float32(1), phase_rows[phase_row + signals[which[place]].phase, :CODE], junctions[place])
+        lane_row, phase_row = lane_row + span.lanes, phase_row + span.phases
+
+
+@fast_kernel
+def _squash(embeddings: np.ndarray, junctions: np.ndarray) -> None:
+    for row in range(len(embeddings)):
+        for column in range(CODE):
+            junctions[row, CODE + column] = embeddings[row, column] / (1 + abs(embeddings[row, column]))
+
+
+@fast_kernel
+def _add_context(which: np.ndarray, spans: np.ndarray, contexts: np.ndarray, hidden: np.ndarray) -> None:
+    row = 0
+    for place in range(len(which)):
+        count = spans[which[place]].phases
+        _add_bias(hidden[row : row + count], contexts[place], np.float32(0))
+        row += count
+
+
+@njit(cache=True, fastmath=True)
+def _local_inputs(span: np.void, showing: int, lanes: np.ndarray, service: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    inputs = np.zeros((len(rows), 3 * LANE + PHASE), np.float32)
+    for phase in range(len(rows)):
+        for lane in range(span["lanes"]):
+            own, cell = lanes[span["first_lane"] + lane], span["first_service"] + lane
+            _add(service[cell + phase * span["lanes"], 0], own, inputs[phase])
+            _add(service[cell + phase * span["lanes"], 1], own, inputs[phase, LANE:])
+            _add(service[cell + showing * span["lanes"], 0], own, inputs[phase, 2 * LANE :])
+        _add(np.float32(1), rows[phase, -PHASE:], inputs[phase, 3 * LANE :])
+    return inputs
 
 
 @njit(cache=True)
 def _mix(shared: np.ndarray, local: np.ndarray, gate: float, probabilities: bool) -> None:
-    if not probabilities:
-        shared[:] = gate * shared + (1 - gate) * local
-        return
     first, second = np.exp(shared - shared.max()), np.exp(local - local.max())
-    shared[:] = np.log(gate * first / first.sum() + (1 - gate) * second / second.sum() + 1e-30)
+    chances = gate * first / first.sum() + (1 - gate) * second / second.sum()
+    for phase in range(len(shared)):
+        shared[phase] = (
+            np.log(chances[phase] + 1e-30) if probabilities else gate * shared[phase] + (1 - gate) * local[phase]
+        )

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from sumolib.net import Net
 from sumolib.net.lane import Lane
 
+from signalctl.compiled import record
 from signalctl.errors import InputError
 from signalctl.network import roads
 from signalctl.network.links import is_crossing, read_links, read_net
 from signalctl.network.placement import Approach, Loop, Placer, read_own_loops
 from signalctl.network.programs import read_programs
 from signalctl.network.signal import Signal
-from signalctl.records import record
 from signalctl.scenario.config import SumoConfig
 from signalctl.scenario.spec import Scenario
 from signalctl.scenario.xml_file import reading

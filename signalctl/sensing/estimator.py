@@ -5,9 +5,8 @@ leaves the stop-line loop. Presence at the stop line corrects the drift.
 """
 
 import numpy as np
-from numba import njit
 
-from signalctl.records import record
+from signalctl.compiled import kernel, record
 
 HORIZON = 32  # ticks of expected arrivals
 VEHICLE_M = 5.0  # a single loop cannot measure length, so speeds assume this one
@@ -43,7 +42,7 @@ ROUTE = record("lane approach", "share storage travel_s")
 DISCHARGE = record(reals="flow_veh_s expected_veh_s blocked")
 
 
-@njit(cache=True)
+@kernel
 def update(
     start_s: float,
     end_s: float,
@@ -73,7 +72,7 @@ def update(
     _learn_discharge(now, lanes, signals, spans, service, discharge)
 
 
-@njit(cache=True)
+@kernel
 def _read_loops(start_s: float, end_s: float, events: np.ndarray, loops: np.ndarray) -> None:
     for loop in loops:
         loop.count, loop.occupancy, loop.present = 0, 0.0, False
@@ -95,7 +94,7 @@ def _read_loops(start_s: float, end_s: float, events: np.ndarray, loops: np.ndar
         loop.failed |= loop.doubt >= 1
 
 
-@njit(cache=True)
+@kernel
 def _read_lights(now: int, lanes: np.ndarray, signals: np.ndarray, spans: np.ndarray, service: np.ndarray) -> None:
     for number in range(len(signals)):
         signal, span = signals[number], spans[number]
@@ -110,7 +109,7 @@ def _read_lights(now: int, lanes: np.ndarray, signals: np.ndarray, spans: np.nda
             lane.red_s = 0 if lane.green else lane.red_s + 1
 
 
-@njit(cache=True)
+@kernel
 def _read_stop_lines(loops: np.ndarray, lanes: np.ndarray, stop_loops: np.ndarray) -> None:
     for lane in lanes:
         if lane.is_crossing:
@@ -135,7 +134,7 @@ def _read_stop_lines(loops: np.ndarray, lanes: np.ndarray, stop_loops: np.ndarra
         lane.announced, lane.jam = 0.0, 0.0
 
 
-@njit(cache=True)
+@kernel
 def _announce(
     loops: np.ndarray,
     lanes: np.ndarray,
@@ -181,7 +180,7 @@ def _announce(
                 loop.doubt += share / STUCK_AFTER
 
 
-@njit(cache=True)
+@kernel
 def _update_queues(
     loops: np.ndarray, lanes: np.ndarray, approaches: np.ndarray, stop_loops: np.ndarray, arrivals: np.ndarray
 ) -> None:
@@ -240,7 +239,7 @@ def _update_queues(
             approach.rate += lane.arrival_rate
 
 
-@njit(cache=True)
+@kernel
 def _learn_rates(lane: np.void) -> None:
     lane["arrival_rate"] += (lane["count"] - lane["arrival_rate"]) / RATE_MEMORY
     lane["announced_rate"] += (lane["announced"] - lane["announced_rate"]) / RATE_MEMORY
@@ -249,7 +248,7 @@ def _learn_rates(lane: np.void) -> None:
         lane["lane_bias"] = min(max(lane["lane_bias"] * (1 + 0.02 * (lane["count"] - lane["announced"])), 0.1), 10.0)
 
 
-@njit(cache=True)
+@kernel
 def _count_turners(lanes: np.ndarray, approaches: np.ndarray) -> None:
     """Turners who have passed the stop line, and wait inside the junction for a gap in the oncoming stream."""
     for lane in lanes:
@@ -267,7 +266,7 @@ def _count_turners(lanes: np.ndarray, approaches: np.ndarray) -> None:
             lane.inside = MOST_INSIDE
 
 
-@njit(cache=True)
+@kernel
 def _pass_on(lanes: np.ndarray, approaches: np.ndarray, routes: np.ndarray, arrivals: np.ndarray) -> None:
     """Tell each lane how full the roads beyond it are, and each approach what the signal before it sends."""
     for number in range(len(lanes)):
@@ -293,12 +292,12 @@ def _pass_on(lanes: np.ndarray, approaches: np.ndarray, routes: np.ndarray, arri
             arrivals[1, number, lane.lookahead] = 0
 
 
-@njit(cache=True)
+@kernel
 def _lane_share(lane: np.void, approach: np.void) -> float:
     return (lane["arrival_rate"] + 0.01) / (approach["rate"] + 0.01 * approach["lanes"])
 
 
-@njit(cache=True)
+@kernel
 def _learn_discharge(
     now: int, lanes: np.ndarray, signals: np.ndarray, spans: np.ndarray, service: np.ndarray, discharge: np.ndarray
 ) -> None:

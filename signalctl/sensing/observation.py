@@ -1,9 +1,9 @@
 """What an agent may know."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from signalctl.compiled import kernel
 from signalctl.network.model import Network
 from signalctl.sensing.estimator import LANE
 from signalctl.sensing.sensors import Sensors
@@ -53,14 +53,15 @@ class Observation:
 
     def best(self, scores: np.ndarray) -> NDArray[np.int64]:
         """For each signal, its allowed phase with the highest score. A tie keeps the present phase."""
-        return best_allowed(np.asarray(scores, float), self.signals, self.phases)
+        chosen = np.empty(len(self.signals), np.int64)
+        _choose_best(np.asarray(scores, float), self.signals, self.phases, chosen)
+        return chosen
 
 
-@njit(cache=True)
-def best_allowed(scores: np.ndarray, signals: np.ndarray, phases: np.ndarray) -> NDArray[np.int64]:
+@kernel
+def _choose_best(scores: np.ndarray, signals: np.ndarray, phases: np.ndarray, chosen: np.ndarray) -> None:
     if len(scores) != len(phases):
         raise ValueError("expected one score per phase")
-    chosen = np.empty(len(signals), np.int64)
     for number in range(len(signals)):
         first, best = signals[number].first_phase, signals[number].phase
         for phase in range(signals[number].phases):
@@ -71,4 +72,3 @@ def best_allowed(scores: np.ndarray, signals: np.ndarray, phases: np.ndarray) ->
             ):
                 best = phase
         chosen[number] = best
-    return chosen

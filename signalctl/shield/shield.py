@@ -72,7 +72,9 @@ class Shield:
 
 def least_durations_s(signal: Signal, tick_s: float) -> NDArray[np.float64]:
     """[0, phase]: how long the change into it takes; [1, phase]: that and its least green, if all run in order."""
-    return timing.least_durations(*_packed(tables_of(signal, tick_s))) * tick_s
+    durations = np.zeros((2, len(signal.phases)))
+    timing.least_durations(*_packed(tables_of(signal, tick_s)), durations)
+    return durations * tick_s
 
 
 def _feasible_start(
@@ -82,7 +84,7 @@ def _feasible_start(
     record, fresh, table = _packed(tables)
     # Long walks that overlap may fit the cycle only if the run joins them midway, as it joins the program.
     under_way = fresh.copy()
-    timing.least_durations(record, under_way, table)
+    timing.least_durations(record, under_way, table, np.zeros((2, len(signal.phases))))
     orders = [np.array(order) for order in tours(tables.green, fixed_order)]
     for groups in (fresh, under_way):
         slacks = [timing.tour_slack(record, groups.copy(), table, order, 0, 1, 0, 4, -timing.NEVER) for order in orders]

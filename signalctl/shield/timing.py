@@ -8,13 +8,12 @@ still start every group in time; holding is allowed only while some change will 
 from enum import IntEnum
 
 import numpy as np
-from numba import njit
 
-from signalctl.records import record
+from signalctl.compiled import kernel, record
 
 NEVER = 1 << 40
 LONG_AGO = -(1 << 20)
-AMPLE = 30  # slack that is not worth improving on; it is worked out again when it runs out
+AMPLE = 15  # slack that is not worth improving on; it is worked out again when it runs out
 
 
 class Override(IntEnum):
@@ -43,7 +42,7 @@ ENDS, GIVES_WAY = 1, 2
 RED, RED_AMBER, MINOR_GREEN = b"rug"
 
 
-@njit(cache=True)
+@kernel
 def _earliest(signal: np.void, groups: np.ndarray, table: np.ndarray, now: int, source: int, target: int) -> int:
     """The first tick from `now` at which every group that the change ends has had its minimum green."""
     move = signal["first_move"] + (source * signal["phases"] + target) * len(groups)
@@ -53,7 +52,7 @@ def _earliest(signal: np.void, groups: np.ndarray, table: np.ndarray, now: int, 
     return now
 
 
-@njit(cache=True)
+@kernel
 def _change(
     signal: np.void, groups: np.ndarray, table: np.ndarray, now: int, source: int, target: int
 ) -> tuple[int, int]:
@@ -92,7 +91,7 @@ def _change(
     return settled_at, slack
 
 
-@njit(cache=True)
+@kernel
 def tour_slack(
     signal: np.void,
     groups: np.ndarray,
@@ -117,7 +116,7 @@ def tour_slack(
     return slack
 
 
-@njit(cache=True)
+@kernel
 def _slack(
     signal: np.void, groups: np.ndarray, tours: np.ndarray, table: np.ndarray, now: int, target: int, work: np.ndarray
 ) -> int:
@@ -140,7 +139,7 @@ def _slack(
     return min(best, own)
 
 
-@njit(cache=True)
+@kernel
 def step(
     now: int,
     requests: np.ndarray,
@@ -180,7 +179,7 @@ def step(
     return redrawn
 
 
-@njit(cache=True)
+@kernel
 def _draw(signal: np.void, groups: np.ndarray, table: np.ndarray, now: int, letters: np.ndarray) -> bool:
     """Set each group's letter for this tick of a change. Returns whether any is new."""
     changed = False
@@ -205,7 +204,7 @@ def _draw(signal: np.void, groups: np.ndarray, table: np.ndarray, now: int, lett
     return changed
 
 
-@njit(cache=True)
+@kernel
 def _grant(signal: np.void, phases: np.ndarray, now: int, request: int) -> int:
     current = signal["phase"]
     if phases[request].allowed:
@@ -236,7 +235,7 @@ def _grant(signal: np.void, phases: np.ndarray, now: int, request: int) -> int:
     return best
 
 
-@njit(cache=True)
+@kernel
 def _open_options(signal: np.void, groups: np.ndarray, phases: np.ndarray, table: np.ndarray) -> None:
     signal["deadline"] = NEVER
     for number in range(len(groups)):
@@ -254,7 +253,7 @@ def _open_options(signal: np.void, groups: np.ndarray, phases: np.ndarray, table
                 phase.deadline = min(phase.deadline, groups[number].deadline)
 
 
-@njit(cache=True)
+@kernel
 def _update_mask(
     signal: np.void,
     groups: np.ndarray,
@@ -277,13 +276,12 @@ def _update_mask(
     phases[signal["phase"]].allowed = can_hold
 
 
-@njit(cache=True)
-def least_durations(signal: np.void, groups: np.ndarray, table: np.ndarray) -> np.ndarray:
-    """For each phase, run in order at minimum greens: the ticks of the change into it, and those until the next.
+@kernel
+def least_durations(signal: np.void, groups: np.ndarray, table: np.ndarray, durations: np.ndarray) -> None:
+    """Fill in, for each phase run in order at minimum greens, the ticks of the change into it and until the next.
 
     Leaves `groups` as they stand in that cycle when its first phase is reached, which becomes tick 0.
     """
-    durations = np.zeros((2, signal["phases"]))
     now, source = 1, 0
     for step in range(1, 3 * signal["phases"] + 1):
         target = step % signal["phases"]
@@ -295,4 +293,3 @@ def least_durations(signal: np.void, groups: np.ndarray, table: np.ndarray) -> n
         group.started_at, group.priority_at = group.started_at - settled_at, group.priority_at - settled_at
         group.ended_at, group.cleared_at = group.ended_at - settled_at, group.cleared_at - settled_at
         group.deadline -= settled_at * (group.deadline < NEVER)
-    return durations

@@ -80,7 +80,7 @@ class TransferLearner(Learner):
         self.rule = start.arrays["rule"] if start else np.array(Weights())
 
         torch.manual_seed(rollouts.episodes.seed)
-        torch.set_num_threads(rollouts.workers.count)
+        torch.set_num_threads(1)  # the matrices are too small to gain from more
         self.model = Model(len(self.junctions), settings.transfer)
         with torch.no_grad():
             for name, weights in self.model.w.items() if start else ():

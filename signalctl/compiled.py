@@ -1,6 +1,11 @@
-"""Record types for the arrays that compiled code works on."""
+"""What the code that runs every simulated second is built from."""
 
 import numpy as np
+from numba import njit
+
+kernel = njit(cache=True, error_model="numpy", _nrt=False)
+"""Compiles a function that allocates no array. It then needs no reference counting, which would triple its time."""
+fast_kernel = njit(cache=True, error_model="numpy", _nrt=False, fastmath=True)
 
 
 def record(integers: str = "", reals: str = "", flags: str = "") -> np.dtype:
