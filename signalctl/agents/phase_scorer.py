@@ -5,11 +5,12 @@ rectified sum of its features. A phase scores the worth of the lanes it serves, 
 """
 
 import numpy as np
-from numba import njit
 
 from signalctl.agents.base import Agent
+from signalctl.agents.clearing import clearing_first
 from signalctl.agents.features import LANE_FEATURES, PHASE_FEATURES, SERVICE_FEATURES, Features
 from signalctl.agents.policy import Policy
+from signalctl.compiled import fast_kernel
 from signalctl.network.model import Network
 from signalctl.scenario.spec import Scenario
 from signalctl.sensing.observation import Observation
@@ -29,11 +30,13 @@ class PhaseScorer(Agent):
         features = self._features
         features.update(observation, everywhere=False)
         rows = features.lanes, features.service, features.phases, features.deciding
-        return observation.best(_scores(observation.spans, observation.signals, *rows, *self._weights))
+        scores = np.zeros(len(features.phases))
+        _score(observation.spans, observation.signals, *rows, *self._weights, scores)
+        return clearing_first(observation, scores)
 
 
-@njit(cache=True, fastmath=True)
-def _scores(
+@fast_kernel
+def _score(
     spans: np.ndarray,
     signals: np.ndarray,
     lanes: np.ndarray,
@@ -43,8 +46,8 @@ def _scores(
     lane_weights: np.ndarray,
     service_weights: np.ndarray,
     phase_weights: np.ndarray,
-) -> np.ndarray:
-    scores = np.zeros(len(phases))
+    scores: np.ndarray,
+) -> None:
     for number in range(len(spans)):
         if not deciding[number]:
             continue
@@ -59,10 +62,9 @@ def _scores(
             for phase in range(span.phases):
                 showing, cell = int(phase == present), span.first_service + phase * span.lanes + lane
                 scores[span.first_phase + phase] += worth[showing] * _dot(service_weights, showing, service, cell)
-    return scores
 
 
-@njit(cache=True, fastmath=True, inline="always")
+@fast_kernel
 def _dot(weights: np.ndarray, row: int, features: np.ndarray, at: int) -> float:
     total = 0.0
     for column in range(weights.shape[1]):

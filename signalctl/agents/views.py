@@ -4,9 +4,9 @@ A view has a row for each signal. A smaller junction fills the start of its row,
 """
 
 import numpy as np
-from numba import njit
 
 from signalctl.agents.features import LANE_FEATURES, PHASE_FEATURES, SERVICE_FEATURES, Features
+from signalctl.compiled import fast_kernel
 from signalctl.network.model import Network
 from signalctl.sensing.observation import Observation
 
@@ -55,7 +55,7 @@ class LaneView:
 VIEWS: dict[str, type[PhaseView | LaneView]] = {"phases": PhaseView, "lanes": LaneView}
 
 
-@njit(cache=True, fastmath=True)
+@fast_kernel
 def _pool(
     spans: np.ndarray,
     phases: np.ndarray,

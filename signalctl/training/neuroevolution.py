@@ -41,6 +41,8 @@ class NeuroevolutionSettings(Settings):
     """Per candidate, for each scenario. All candidates of a generation play the same ones; the next plays new ones."""
     step_size: float = Field(default=1.0, gt=0, le=100)
     """How far the first generation strays from the starting weights."""
+    learning_rate: float = Field(default=0.4, gt=0, le=1)
+    """How far the centre moves towards a generation's best. Under 1, it averages out the luck of single episodes."""
 
 
 class Neuroevolution(Learner):
@@ -53,10 +55,9 @@ class Neuroevolution(Learner):
         self.origin = np.concatenate([start.arrays[name] if start else tables[name][:2] for name in INPUTS], axis=1)
         self.spread = np.concatenate([tables[name][2] for name in INPUTS])
         noise = np.random.default_rng(rollouts.episodes.seed)
-        quiet = {"verbose": -9, "seed": np.nan, "randn": lambda *shape: noise.standard_normal(shape)}
-        self.search = cma.CMAEvolutionStrategy(
-            np.zeros(self.origin.size), settings.step_size, {"popsize": settings.population, **quiet}
-        )
+        options = {"popsize": settings.population, "CMA_cmean": settings.learning_rate, "verbose": -9}
+        options |= {"seed": np.nan, "randn": lambda *shape: noise.standard_normal(shape)}
+        self.search = cma.CMAEvolutionStrategy(np.zeros(self.origin.size), settings.step_size, options)
         self.past_costs: list[np.ndarray] = []
 
     def improve(self) -> dict[str, float]:
