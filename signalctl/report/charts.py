@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -45,7 +46,7 @@ def sweep(summary: pd.DataFrame, key: str) -> Figure:
     figure = Figure(figsize=(PAGE_IN, 0.4 + 2.6 * rows))
     for number, (scenario, cases) in enumerate(scenarios, 1):
         axes = figure.add_subplot(rows, columns, number)
-        lines = []
+        lines: list[Any] = []
         for (_, own), colour, marker in zip(cases.groupby("agent", sort=False), cycle(SERIES), cycle("osD^vPX")):
             own = own.sort_values(key)
             lines.append(axes.errorbar(own[key], own.delay_s, own.delay_s_ci95, color=colour, marker=marker, ms=4))

@@ -50,7 +50,8 @@ def _map(details: Details, places: pd.DataFrame, width_in: float) -> Figure:
     low, high = extent_m(details)
     height_in = float(np.clip(width_in * (high - low)[1] / (high - low)[0], 1.2, min(1.2 * width_in, 6.5)))
     metres_per_point = max((high - low) / (width_in, height_in)) / POINTS_PER_IN
-    figure = Figure(figsize=(width_in, height_in + SCALE_STRIP_IN), layout="none")
+    figure = Figure(figsize=(width_in, height_in + SCALE_STRIP_IN))
+    figure.set_layout_engine("none")
     strip = SCALE_STRIP_IN / (height_in + SCALE_STRIP_IN)
     axes = figure.add_axes((0, strip, 1, 1 - strip))
     axes.set_axis_off()
@@ -63,10 +64,11 @@ def _map(details: Details, places: pd.DataFrame, width_in: float) -> Figure:
     room_pt = np.sqrt(np.prod(high - low) / len(colours)) / metres_per_point
     disc_pt = float(np.clip(0.35 * room_pt, 5, 22 if len(colours) <= 4 else 15))
     centres = _apart(details.junctions[["x", "y"]].to_numpy(), (disc_pt + 1) * metres_per_point)
-    axes.scatter(*centres.T, disc_pt**2, colours.fillna("#ffffff"), edgecolors=INK, linewidths=0.6, zorder=3)
-    for number, (centre, colour) in enumerate(zip(centres, colours.fillna("#ffffff"), strict=True), 1):
+    fills = colours.fillna("#ffffff")
+    axes.scatter(centres[:, 0], centres[:, 1], disc_pt**2, fills, edgecolors=INK, linewidths=0.6, zorder=3)
+    for number, ((x, y), colour) in enumerate(zip(centres, fills, strict=True), 1):
         if disc_pt >= SMALLEST_NUMBERED_DISC_PT:
-            axes.text(*centre, str(number), size=disc_pt / 2, color=ink_on(colour), ha="center", va="center_baseline")
+            axes.text(x, y, str(number), size=disc_pt / 2, color=ink_on(colour), ha="center", va="center_baseline")
     _scale_bar(axes, x_m[0] + 8 * metres_per_point, y_m[0] - 9 * metres_per_point, half_m[0] / 2)
     return figure
 

@@ -1,6 +1,6 @@
 """The report's tables, as numbers. The page formats them, and the CSV files keep them whole."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ DIFFERENCE_PRECISION_S = 1
 MOST_SEEDS = 10_000
 
 
-def level_of_service(delay_s: ArrayLike) -> NDArray[np.str_]:
+def level_of_service(delay_s: NDArray[np.float64]) -> NDArray[np.str_]:
     """Of the delay as it is printed, to a tenth of a second. Empty where there was no vehicle."""
     letters = np.array(list("ABCDEF"))[np.searchsorted(LEVEL_LIMITS_S, np.round(delay_s, 1))]
     return np.where(np.isnan(delay_s), "", letters)
@@ -38,7 +38,7 @@ def places(details: Details) -> pd.DataFrame:
     table = table[["level", "number", "junction", "signal", "bound", "street", "turn"]].fillna("")
     table = table.merge(details.measures, on=["level", "number"])
     after_delay = list(table.columns).index("control_delay_s") + 1
-    table.insert(after_delay, "level_of_service", level_of_service(table.control_delay_s))
+    table.insert(after_delay, "level_of_service", level_of_service(table.control_delay_s.to_numpy()))
     return table
 
 
@@ -77,7 +77,7 @@ def seeds_needed(results: Results) -> pd.DataFrame:
     return table.reset_index()
 
 
-def by_level(drawn: list[tuple[Mapping[str, object], pd.DataFrame]]) -> dict[str, pd.DataFrame]:
+def by_level(drawn: Sequence[tuple[Mapping[str, object], pd.DataFrame]]) -> dict[str, pd.DataFrame]:
     """Each drawn run's `places` behind the columns that name the run, as one table per level."""
     if not drawn:
         return {}
