@@ -123,11 +123,11 @@ def main() -> None:
             f"{name:7} {fmean(delays_s):6.1f} s (SD {stdev(delays_s):.1f}), {violations} violations  {note}", flush=True
         )
 
+    spent = kept("retime", lambda: retime(arguments, [word for word in options if word != "--"]))
+    report("retime", [out / "retime" / "plan.add.xml"], spent)
     report("own", [])
     tools = kept("tools", lambda: tune_tools(site, out))
     report("tools", [out / name for name in tools["files"]], tools["settings"])
-    spent = kept("retime", lambda: retime(arguments, [word for word in options if word != "--"]))
-    report("retime", [out / "retime" / "plan.add.xml"], spent)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ app = typer.Typer(help="Model drivers from recorded trajectories, and train auto
 EventsFile = Annotated[Path, Argument(metavar="EVENTS", help="A table of pairs or three-car events.")]
 Out = Annotated[Path, Option(metavar="DIR", help="Folder for the results.", file_okay=False)]
 Seed = Annotated[int, Option(min=0, max=2**31 - 1)]
-Updates = Annotated[int | None, Option(min=1, help="Gradient steps. [default: 200 for mlp and lstm, else 8000]")]
+Updates = Annotated[int | None, Option(min=1, help="Gradient steps. [default: 120 for mlp and lstm, else 8000]")]
 
 
 @app.command()

@@ -14,11 +14,11 @@ from signalctl.driving.rollout import rollout, spacing_mse_m2
 
 @dataclass(frozen=True)
 class Settings:
-    updates: int = 200
+    updates: int = 120
     recorded_windows: int = 112  # per update, each 15 s from anywhere in an event
     braking_windows: int = 16  # the same with a leader that stops, scored only on the room left
-    learning_rate: float = 5e-3
-    weight_decay: float = 0.1
+    learning_rate: float = 8e-3
+    weight_decay: float = 5.0  # a few hundred events are soon learned by heart
     wanted_room_m: float = 2.0
 
 

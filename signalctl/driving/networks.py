@@ -12,7 +12,7 @@ Weights = dict[str, Array]
 
 NETWORKS = ("mlp", "lstm")
 FEATURES = 8
-HIDDEN = 32
+HIDDEN = 16
 
 
 def layer_sizes(kind: str) -> dict[str, tuple[int, int]]:

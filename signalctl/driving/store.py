@@ -16,7 +16,7 @@ from signalctl.files import write_text
 
 FORMAT_VERSION = 1
 MODEL_FILE = "model.json"
-MAX_BYTES = 5_000_000  # the largest model takes 0.2 MB
+MAX_BYTES = 5_000_000  # the largest model takes 0.05 MB
 
 StoredModel = Formula | Network | Policy
 

@@ -37,7 +37,7 @@ def test_a_bad_plan_in_an_additional_file_is_replaced_by_one_that_plain_sumo_run
 
     sheet, phases = pd.read_csv(out / "sheets/01-C.csv"), ElementTree.parse(out / "plan.add.xml").findall(".//phase")
     assert sheet.duration_s.tolist() == [int(phase.get("duration")) for phase in phases]
-    assert sheet.duration_s.sum() == sheet.cycle_s[0] and "SB NC: through, right" in sheet.green[0]
+    assert sheet.duration_s.sum() == sheet.cycle_s[0] and "SB: through, right" in sheet.green[0]
     page = (out / "report.html").read_text()
     assert result["sentence"].partition("(")[0] in page and "Timing sheets" in page and "<script>" not in page
 

@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 import time
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -13,14 +12,12 @@ import pandas as pd
 from signalctl.errors import InputError
 from signalctl.files import write_text
 from signalctl.loop import Site
-from signalctl.report import Section, write_report
 from signalctl.scenario.spec import Scenario
 from signalctl.study import episode, jobs
 from signalctl.study.csv_file import write_csv
 from signalctl.study.engine import Progress, run_study
-from signalctl.study.results import Results
-from signalctl.study.retiming import check, sheets
-from signalctl.study.retiming.plan import Plan, write_plan
+from signalctl.study.retiming import check, documents
+from signalctl.study.retiming.plan import write_plan
 from signalctl.study.retiming.search import Run, Search
 from signalctl.study.store import TABLES, Store
 from signalctl.study.workers import Workers
@@ -58,13 +55,14 @@ def retime(
     site = _checked(scenario, out, settings)
     with Store(out).locked(on_wait=partial(progress.waiting, out)):
         search = _search(site, out, settings, until_s, progress)
-        _write_sheets(site, search.best, out)
+        documents.write_sheets(site, search.best, out)
         write_csv(out / "search.csv", pd.DataFrame(search.runs))
 
     study = check.check_study(site, out / PLAN_FILE, settings.seeds)
     results = check.side_by_side(site, run_study(study, out, settings.workers, None, progress, lambda _: None))
     finding = check.judge(results)
-    _write_report(site, search, results, finding)
+    results.write()
+    documents.write_page(site, search.best, len(search.runs), results, finding.sentence)
     record = {"format_version": FORMAT_VERSION, "scenario": scenario.name, **asdict(finding)}
     record |= {"search_runs": len(search.runs), "settings": asdict(settings), "inputs": site.config.hashes()}
     write_text(out / "result.json", json.dumps(record, indent=1))
@@ -103,44 +101,3 @@ def _search(site: Site, out: Path, settings: Settings, until_s: float, progress:
             # However short the time, the model's first answer is tried.
             if runs_left <= 0 or not (in_time or told == 1) or not search.step(int(min(runs_left, workers.count))):
                 return search
-
-
-def _write_sheets(site: Site, plan: Plan, out: Path) -> None:
-    write_csv(out / "timings.csv", sheets.overview(site.network, plan))
-    parts = zip(site.network.signals, plan, sheets.link_names(site.network), strict=True)
-    for number, (signal, timing, names) in enumerate(parts, 1):
-        heading = pd.DataFrame([{"signal": signal.id, "cycle_s": timing.cycle_s, "offset_s": timing.offset_s}])
-        name = re.sub(r"[^\w-]+", "_", signal.id)[:40]
-        write_csv(out / "sheets" / f"{number:02}-{name}.csv", heading.merge(sheets.intervals(timing, names), "cross"))
-
-
-def _write_report(site: Site, search: Search, results: Results, finding: check.Finding) -> None:
-    def titled(table: pd.DataFrame) -> pd.DataFrame:
-        return table.rename(columns=lambda name: re.sub(r"_(s|percent)$", r", \1", name).replace("_", " ").capitalize())
-
-    overview = sheets.overview(site.network, search.best)
-    method = [
-        f"The search made {len(search.runs)} runs in SUMO, on other seeds than those above, and {PLAN_FILE} holds its "
-        "best plan. Both plans were then run by SUMO alone and audited against the present programs' limits."
-    ]
-    if overview.no_longer_protected.any():
-        method.append(
-            "Some turns lose their protected green and only give way. SUMO does not judge sight lines or crash risk: "
-            "check them, or keep every phase with rules.phase_order=fixed."
-        )
-    tables = {}
-    for signal, timing, names in zip(site.network.signals, search.best, sheets.link_names(site.network), strict=True):
-        heading = f"{signal.id}: cycle {timing.cycle_s} s, offset {timing.offset_s} s"
-        tables[heading] = titled(sheets.intervals(timing, names))
-        tables[f"{signal.id}: by movement"] = titled(sheets.groups(signal, timing, names))
-    reading = "Interval 1 starts at the offset plus any whole number of cycles, counted from simulation time 0."
-    results.write()
-    write_report(
-        results,
-        title=f"Retiming of {site.scenario.name}",
-        answer=finding.sentence,
-        sections=[
-            Section("The plan", method, {"Signals": titled(overview)}),
-            Section("Timing sheets", [reading], tables),
-        ],
-    )

@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numba import njit
 
-from signalctl.records import record
+from signalctl.compiled import record
 
 LANE = record("signal first_turn end_turn first_feed end_feed", "flow_veh_s storage_veh")
 TURN = record("lane link first_foe end_foe", "share headway_s")

@@ -21,8 +21,12 @@ def link_names(network: Network) -> list[LinkNames]:
     """By signal."""
     layout = Layout(network)
     names: list[LinkNames] = [defaultdict(list) for _ in network.signals]
-    for path in layout.paths.join(layout.movements[["bound", "street", "turn"]], on="movement").itertuples():
-        names[path.junction][path.link].append((f"{path.bound} {path.street}", path.turn))
+    movements = layout.movements
+    # The street is named only where the direction alone does not tell two approaches apart.
+    alone = movements.groupby(["junction", "bound"]).approach.transform("nunique") == 1
+    movements = movements.assign(source=movements.bound.where(alone, movements.bound + " " + movements.street))
+    for path in layout.paths.join(movements[["source", "turn"]], on="movement").itertuples():
+        names[path.junction][path.link].append((path.source, path.turn))
     for named, signal in zip(names, network.signals, strict=True):
         for link in np.flatnonzero(signal.links.used).tolist():
             named[link] = named[link] or [("crossing" if signal.links.is_crossing[link] else "link", str(link))]
@@ -103,7 +107,7 @@ def _no_longer_protected(signal: Signal, timing: Timing) -> list[int]:
 
 
 def _spelled(names: LinkNames, links: list[int]) -> str:
-    """As in "NB Main St: left, through; SB Main St: left"."""
+    """As in "NB: left, through; SB: left"."""
     turns: dict[str, dict[str, None]] = defaultdict(dict)
     for approach, turn in (name for link in links for name in names[link]):
         turns[approach][turn] = None
