@@ -21,7 +21,9 @@ parser.add_argument("--seed", type=int, default=1)
 arguments = parser.parse_args()
 recorded = read_events(arguments.test).tracks()
 
-print("model, CPU s, MSE, interval, less speed matching, collisions, median TTC, collisions at 3, 4 and 6 m/s², unaided")
+print(
+    "model, CPU s, MSE, interval, less speed matching, collisions, median TTC, collisions at 3, 4 and 6 m/s², unaided"
+)
 for name in arguments.models:
     folder, started = arguments.out / f"{name}-{arguments.seed}", time.process_time()
     jobs.fit(arguments.train, name, folder, arguments.seed)

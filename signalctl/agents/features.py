@@ -12,6 +12,7 @@ LANE_FEATURES = (
     *("platoon_10s", "platoon_18s", "platoon_later", "upstream_queue", "downstream_queue", "downstream_fullness"),
     *("present", "occupancy", "count", "arrival_rate", "green", "green_time", "waiting", "stalled"),
     *("failed", "is_crossing", "lookahead", "filled", "inside", "turning"),
+    *("backlog", "spillback", "speed_limit", "gap"),
 )
 SERVICE_FEATURES = ("flow", "kept_flow", "protected", "green")
 """By phase and lane: the flow to expect, as a part of saturation; what of it survives the change; the letters."""
@@ -26,6 +27,8 @@ PHASE_FEATURES = (
     "must_leave",
     "too_soon",
     "too_late",
+    "wait",
+    "fixed_order",
 )
 
 _DUE_EDGES = (0, 2, 4, 7, 11, HORIZON)
@@ -99,6 +102,8 @@ def _fill(
             too_soon = max(0, phases[at].earliest - now) * (offset != signal.phase)
             phase_rows[at, 8] = min(too_soon + 4, 20) / 10 if too_soon else 0.0
             phase_rows[at, 9] = not phases[at].allowed and not too_soon
+            phase_rows[at, 10] = min(max(phases[at].change, phases[at].ready_at - now), 20) / 10
+            phase_rows[at, 11] = signal.fixed_order
 
 
 @fast_kernel
@@ -133,3 +138,7 @@ def _fill_lane(lane: np.void, expected: np.ndarray, at: int, rows: np.ndarray) -
     rows[at, 25] = lane["queue"] / lane["storage"]
     rows[at, 26] = lane["inside"] / 2
     rows[at, 27] = lane["turning"]
+    rows[at, 28] = np.sqrt(lane["backlog"]) / 2
+    rows[at, 29] = rows[at, 28] * lane["blocks_others"]
+    rows[at, 30] = min(lane["speed_limit_m_s"], 20) / 10 - 1.4
+    rows[at, 31] = 1 / (1 + lane["gap_s"])

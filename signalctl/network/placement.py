@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from sumolib.net import Net
-from sumolib.net.connection import Connection
 from sumolib.net.edge import Edge
 from sumolib.net.lane import Lane
 
@@ -127,7 +126,7 @@ class Placer:
             if after_signal:
                 go_on = start_m < NEXT_SIGNAL_M
             else:
-                go_on = start_m < (wanted_m if _runs_on(feeders) else min(wanted_m, SIDE_STREET_M))
+                go_on = start_m < (wanted_m if roads.runs_on(feeders) else min(wanted_m, SIDE_STREET_M))
             if not (feeders and go_on):
                 for lane in lanes:
                     entry_m = min(ENTRY_M, lane.getLength() / 2)
@@ -175,13 +174,6 @@ def _to_end_m(loop: Loop, lane: Lane) -> float:
 
 def _in_zone(edge: Edge, approach: Approach) -> bool:
     return any(lane.getID() in approach.zone for lane in edge.getLanes())
-
-
-def _runs_on(feeders: list[Connection]) -> bool:
-    """Whether one street feeds the edge and leads nowhere else."""
-    sources = {movement.getFrom() for movement in feeders}
-    onward = [movement for source in sources for lane in source.getLanes() for movement in roads.exits(lane)]
-    return len(sources) == 1 and len({movement.getTo() for movement in onward if movement.getDirection() != "t"}) == 1
 
 
 def _shares_through(lane: Lane, onward: dict[Lane, NDArray[np.float64]], width: int) -> NDArray[np.float64]:

@@ -45,6 +45,23 @@ def feeders(edge: Edge) -> list[Connection]:
     ]
 
 
+def runs_on(feeders: list[Connection]) -> bool:
+    """Whether these are the movements of one street that leads nowhere else."""
+    sources = {movement.getFrom() for movement in feeders}
+    onward = [movement for source in sources for lane in source.getLanes() for movement in exits(lane)]
+    return len(sources) == 1 and len({movement.getTo() for movement in onward if movement.getDirection() != "t"}) == 1
+
+
+def has_junction_behind(edge: Edge) -> bool:
+    """Whether a long queue on `edge` would hold up other traffic, rather than reach the network's border."""
+    behind_m = 0.0
+    while (found := feeders(edge)) and (behind_m := behind_m + max(1.0, edge.getLength())) < FARTHEST_NEIGHBOUR_M:
+        if not runs_on(found):
+            return True
+        edge = found[0].getFrom()
+    return False
+
+
 def turn_weight(movement: Connection) -> float:
     return _TURN_WEIGHTS.get(movement.getDirection(), 1.0)
 

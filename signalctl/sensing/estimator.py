@@ -17,6 +17,10 @@ RATE_MEMORY = 180.0  # ticks
 STANDING = 3  # ticks of unbroken presence that mean a standing vehicle
 MOST_OVERFLOW = 40.0
 MOST_INSIDE = 3.0
+MOST_BACKLOG = 10.0
+BACKLOG_KEPT = 0.7  # by a green that clears its queue
+LEFT_OVER_VEH = 3.0
+CLEARED_S = 3  # after a green's end, when its last vehicles have passed
 RECALL_VEH_S = 0.04  # the least demand assumed on a lane that has lost its stop-line loop
 DEAD_AFTER_VEH = 10.0
 STUCK_AFTER = 60  # ticks in which the vehicle on a loop could have moved
@@ -30,10 +34,10 @@ LOOP = record(
 LANE = record(
     "approach oncoming first_stop stops lookahead green_s red_s stalled_s gap_s",
     "speed_limit_m_s storage count occupancy speed_m_s arrival_rate queue overflow approaching green waiting_s "
-    "downstream_queue downstream_fullness upstream_queue turning inside "
+    "downstream_queue downstream_fullness upstream_queue turning inside backlog "
     # Kept between ticks by the estimator alone.
     "announced announced_rate lane_bias jam",
-    "is_crossing present failed",
+    "is_crossing blocks_others present failed",
 )
 APPROACH = record("first_lane lanes", "queue load upstream_queue rate announced_rate", "flowing")
 ADVANCE = record("loop approach first_share", "distance_m travel_s elsewhere", "borrowed jammed")
@@ -126,7 +130,8 @@ def _read_stop_lines(loops: np.ndarray, lanes: np.ndarray, stop_loops: np.ndarra
             lane.count, lane.occupancy, lane.present = loop.count, loop.occupancy, loop.present
             lane.speed_m_s = 0.0 if loop.occupied >= STANDING else loop.speed_m_s
             if loop.occupied and lane.green > 0.99:
-                loop.doubt += 1 / STUCK_AFTER
+                # A queue that stands as far back as the advance loop bears it out, unless more keep coming.
+                loop.doubt += lane.announced / DEAD_AFTER_VEH + (lane.jam < 0.2) / STUCK_AFTER
             for behind in range(lane.first_stop + 1, lane.first_stop + lane.stops):
                 lane.present |= loops[stop_loops[behind]].present
         lane.gap_s = 0 if lane.present or lane.occupancy else lane.gap_s + 1
@@ -234,6 +239,9 @@ def _update_queues(
             beyond = lane.overflow + min(lane.jam, 1.0) * max(0.15, 1.3 * lane.arrival_rate) - lane.announced
             lane.overflow = min(max(beyond, min(lane.jam, 1.0)), MOST_OVERFLOW) if lane.jam > 0.01 else 0.0
             lane.waiting_s = lane.waiting_s + 1 if lane.present and not lane.count else 0.0
+            if lane.red_s == CLEARED_S and not lane.failed:
+                left_over = lane.queue > LEFT_OVER_VEH
+                lane.backlog = min(MOST_BACKLOG, lane.backlog + 1) if left_over else BACKLOG_KEPT * lane.backlog
             approach.queue += lane.queue + lane.overflow
             approach.load += lane.queue + lane.overflow + lane.approaching
             approach.rate += lane.arrival_rate

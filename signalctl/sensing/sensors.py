@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from signalctl.network.model import Network
 from signalctl.network.placement import NEXT_SIGNAL_M
+from signalctl.network.roads import has_junction_behind
 from signalctl.sensing import estimator
 from signalctl.sensing.estimator import HORIZON, SATURATION_VEH_S, SPACING_M
 
@@ -35,6 +36,7 @@ class Sensors:
             for offset, loops in enumerate(approach.stop_loops):
                 lane = self.lanes[first + offset]
                 lane["approach"], lane["first_stop"], lane["stops"] = number, len(stop_loops), len(loops)
+                lane["blocks_others"] = has_junction_behind(approach.edge)
                 stop_loops += loops
                 if feeding := [advance for advance in approach.advances if advance.shares[offset] > 0.1]:
                     lane["lookahead"] = min(HORIZON - 1, max(advance.travel_s for advance in feeding) / network.tick_s)

@@ -34,7 +34,8 @@ SIGNAL = record(
 GROUP = record(
     "min_green yellow yellow_letter red_amber started_at ended_at cleared_at priority_at deadline", flags="cycles"
 )
-PHASE = record("earliest latest deadline", flags="allowed")
+# `change`: how long a change to it takes; `ready_at`: when a clearance that is already running lets that be complete.
+PHASE = record("earliest latest deadline change ready_at", flags="allowed")
 TOUR = record("first length")
 # What `Tables` says of a group in a phase and in a change, flattened into one array of flags.
 GREEN, PRIORITY, LETTER_SHIFT = 1, 2, 2
@@ -171,7 +172,7 @@ def step(
             signal.settled_at, _ = _change(signal, groups, table, now, signal.phase, target)
             signal.previous, signal.phase, signal.changed_at = signal.phase, target, now
         if changing or now < 0:
-            _open_options(signal, groups, phases, table)
+            _open_options(signal, groups, phases, table, work[0, : len(groups)])
         if 0 <= now <= signal.settled_at and _draw(signal, groups, table, now, letters[signal.first_group :]):
             redraw[redrawn] = number
             redrawn += 1
@@ -236,7 +237,16 @@ def _grant(signal: np.void, phases: np.ndarray, now: int, request: int) -> int:
 
 
 @kernel
-def _open_options(signal: np.void, groups: np.ndarray, phases: np.ndarray, table: np.ndarray) -> None:
+def _complete_at(
+    signal: np.void, groups: np.ndarray, table: np.ndarray, now: int, target: int, work: np.ndarray
+) -> int:
+    for number in range(len(groups)):
+        work[number] = groups[number]
+    return _change(signal, work, table, now, signal["phase"], target)[0]
+
+
+@kernel
+def _open_options(signal: np.void, groups: np.ndarray, phases: np.ndarray, table: np.ndarray, work: np.ndarray) -> None:
     signal["deadline"] = NEVER
     for number in range(len(groups)):
         signal["deadline"] = min(signal["deadline"], groups[number].deadline)
@@ -246,6 +256,9 @@ def _open_options(signal: np.void, groups: np.ndarray, phases: np.ndarray, table
         in_order = not signal["fixed_order"] or target == (signal["phase"] + 1) % len(phases)
         # An option whose `latest` is just before its `earliest` is yet to be worked out; any sooner, it is closed.
         phase.latest = phase.earliest - 1 if in_order and target != signal["phase"] else LONG_AGO
+        phase.ready_at = _complete_at(signal, groups, table, phase.earliest, target, work)
+        later = phase.earliest + signal["max_cycle"]
+        phase.change = _complete_at(signal, groups, table, later, target, work) - later
         phase.deadline = NEVER
         for number in range(len(groups)):
             cell = signal["first_cell"] + number

@@ -31,10 +31,6 @@ _FIXED = {
     "no-step-log": "true",
     "verbose": "false",
     "duration-log.statistics": "false",
-    # Any other validation may fetch schemas from the network.
-    "xml-validation": "local",
-    "xml-validation.net": "never",
-    "xml-validation.routes": "local",
 }
 _PER_RUN = ("seed", "output-prefix", "tripinfo-output", "statistic-output", "remote-port", "configuration-file")
 
@@ -43,7 +39,7 @@ def sumo_options(scenario: Scenario, config: SumoConfig, seed: int, folder: Path
     for key in set(config.overrides) & {*_FIXED, *_PER_RUN}:
         raise InputError(f"{scenario.name}: sumo_options: '{key}' is set by signalctl")
     options = {} if "time-to-teleport" in config.options else {"time-to-teleport": "-1"}
-    options |= config.overrides | config.file_overrides | _FIXED
+    options |= config.overrides | config.file_overrides | _FIXED | _validation(config)
     if scenario.demand_scale != 1:
         options["scale"] = str(scenario.demand_scale * float(config.options.get("scale", 1)))
     if scenario.end_s is not None:
@@ -57,6 +53,13 @@ def sumo_options(scenario: Scenario, config: SumoConfig, seed: int, folder: Path
         "tripinfo-output": str(folder / f"{OURS}tripinfo.xml"),
         "statistic-output": str(folder / f"{OURS}statistics.xml"),
     }
+
+
+def _validation(config: SumoConfig) -> dict[str, str]:
+    """The scenario's choice of what to validate, but only ever against local schemas: others come from the network."""
+    general = config.options.get("xml-validation")
+    defaults = {"xml-validation": general, "xml-validation.routes": general, "xml-validation.net": "never"}
+    return {key: "never" if config.options.get(key, usual) == "never" else "local" for key, usual in defaults.items()}
 
 
 def as_arguments(options: Mapping[str, str]) -> list[str]:

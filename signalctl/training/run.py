@@ -33,7 +33,7 @@ from signalctl.training.logbook import Row, TensorBoard, write_curve
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
 CHECKPOINT_EVERY_S = 5
-TRAINING_PER_VALIDATION = 4  # in steps, so that validation takes a fifth of the work
+TRAINING_PER_VALIDATION = 9  # in steps, so that validation takes a tenth of the work
 DEFAULT_MINUTES = 10
 
 Source = str | Path | Scenario

@@ -72,7 +72,7 @@ def test_the_torch_free_policy_matches_the_torch_one(options):
 def test_permuting_lanes_leaves_the_scores_unchanged_and_phases_take_theirs_along():
     scenario = load("junction", {"end_s": 200})
     learner = scrambled(scenario)
-    batch = whole(collect(Job(learner.policy(), Episode(scenario, 1), False, 1, 0, 0.98)).tracks[0])
+    batch = whole(collect(Job(learner.policy(), Episode(scenario, 1), False, False, 1, 0, 0.98)).tracks[0])
     lanes, phases = torch.randperm(batch["lanes"].shape[2]), torch.randperm(batch["phases"].shape[2])
     shuffled = batch | {
         "lanes": batch["lanes"][:, :, lanes],
@@ -89,7 +89,7 @@ def test_the_embedding_learns_to_separate_clusters(toy):
     scenarios = [toy, load("junction", {"end_s": 300})]
     learner = learner_on(scenarios, clusters=2, contrastive=1, samples=600, batch=128)
     episodes = [Episode(scenario, seed) for scenario in scenarios for seed in (1, 2)]
-    tracks = [collect(Job(learner.policy(), episode, False, 1, 0, 0.98)).tracks[0] for episode in episodes]
+    tracks = [collect(Job(learner.policy(), episode, False, False, 1, 0, 0.98)).tracks[0] for episode in episodes]
     clusters = clusters_of(tracks, 2, np.random.default_rng(0))
     assert clusters[0] == clusters[1] != clusters[2] == clusters[3]
 

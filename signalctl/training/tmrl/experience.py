@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy.signal import lfilter
 
 from signalctl.agents.features import PHASE_FEATURES
 from signalctl.agents.policy import Policy
@@ -18,6 +19,8 @@ TRUTH_EVERY = 2  # ticks; asking SUMO about every vehicle costs a fifth of a ste
 FLUSH_EVERY = 200  # ticks of whole-network copies that are held before the deciding signals' rows are picked out
 QUIET_VEH = 0.3  # keeps a nearly empty junction's relative delay finite
 TRUTHS = 4
+HINDSIGHT = (0.75, 0.92, 0.98)  # per second
+JAMMED = 0.03  # of an episode
 FAULTS = (
     DetectorFault(kind="dead", share=0.1),
     DetectorFault(kind="stuck", share=0.05),
@@ -30,6 +33,7 @@ class Job(NamedTuple):
     policy: Policy
     episode: Episode
     faulty: bool
+    ordered: bool
     alpha: float
     neighbours: float
     discount: float
@@ -47,7 +51,7 @@ class Track:
     rewards: np.ndarray
     """Discounted, up to the next decision."""
     rows: dict[str, np.ndarray]
-    """lanes, service, phases, allowed, action, costs (minimum green, maximum cycle), and the critic's `truth`."""
+    """lanes, service, phases, allowed, action, costs (minimum green, maximum cycle), and the critic's two."""
 
 
 class Experience(NamedTuple):
@@ -59,13 +63,16 @@ def collect(job: Job) -> Experience:
     site = job.episode.site
     if job.faulty:
         site = replace(site, scenario=site.scenario.model_copy(update={"detector_faults": FAULTS}))
+    if job.ordered:
+        rules = site.scenario.rules.model_copy(update={"phase_order": "fixed"})
+        site = replace(site, scenario=site.scenario.model_copy(update={"rules": rules}))
     network = site.network
     with ControlLoop(site, job.episode.seed, record=False) as loop, loop.simulator.explained():
         agent = Tmrl(network, site.scenario, loop.agent_rng, job.policy, explore=True)
         recorder, seen = _Recorder(agent), loop.observation
         crossings = loop.truth.crossings
         signal_of_crossing = np.array([network.lanes[lane].signal for lane in crossings], int)
-        delays, fuels = [], []
+        delays, fuels, announced, jams = [], [], [], np.zeros(len(network.lanes))
         while not loop.done:
             if seen.tick % TRUTH_EVERY == 0:
                 delays.append(loop.truth.delay_rates())
@@ -75,12 +82,27 @@ def collect(job: Job) -> Experience:
             requests = agent.act(seen)
             recorder.add(seen.tick, seen.allowed)
             loop.step(requests)
+            announced.append(seen.lanes["announced"].copy())
+            jams += seen.lanes["jam"]
         loop.finish()
         overridden = seen.signals["overrides"].sum() / (seen.tick * len(network.signals))
         figures = trips_of(loop) | {"override_rate": overridden}
         flows = seen.lanes["arrival_rate"]
     delay, fuel = (np.repeat(np.array(rates), TRUTH_EVERY, axis=0) for rates in (delays, fuels))
-    return Experience(_tracks(job, network, recorder.by_signal(), delay, fuel, flows), figures)
+    decisions, hindsight = recorder.by_signal(), _hindsight(np.array(announced), jams)
+    for number, rows in enumerate(decisions):
+        rows["hindsight"] = hindsight[rows["ticks"], network.lanes_of(number)]
+    return Experience(_tracks(job, network, decisions, delay, fuel, flows), figures)
+
+
+def _hindsight(announced: np.ndarray, jams: np.ndarray) -> np.ndarray:
+    """[tick, lane, horizon]: the arrivals still to come. A critic that knows them does not take luck for skill.
+
+    That holds only where the lights cannot affect arrivals, so lanes that queue past their advance loop show none.
+    """
+    surprises = (announced - announced.mean(axis=0)) * (jams < JAMMED * len(announced))
+    sums = [lfilter([np.sqrt(1 - decay**2)], [1, -decay], surprises[::-1], axis=0)[::-1] for decay in HINDSIGHT]
+    return 2 * np.stack(sums, axis=-1).astype(np.float32)
 
 
 def _tracks(
@@ -97,9 +119,7 @@ def _tracks(
         nearby[:, signal] += job.neighbours * delay[:, neighbour]
     scale = (delay + nearby).mean(axis=0) + QUIET_VEH
     cost = job.alpha * (delay + nearby) / scale + (1 - job.alpha) * fuel / (fuel.mean(axis=0) + 1e-6)
-    to_go = np.zeros((len(cost) + 1, cost.shape[1]))
-    for tick in range(len(cost) - 1, -1, -1):
-        to_go[tick] = job.discount * to_go[tick + 1] - (1 - job.discount) * cost[tick]
+    to_go = lfilter([job.discount - 1], [1, -job.discount], np.pad(cost, ((0, 1), (0, 0)))[::-1], axis=0)[::-1]
     tracks = []
     for number, (key, rows) in enumerate(zip(junction_keys(network), decisions, strict=True)):
         ticks = rows.pop("ticks")
@@ -157,7 +177,7 @@ class _Recorder:
         return [
             {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
             if parts
-            else {"ticks": np.zeros(0)}
+            else {"ticks": np.zeros(0, int)}
             for parts in self._parts
         ]
 

@@ -22,6 +22,8 @@ from signalctl.training.tmrl.model import CRITIC, Batch, Model, contrastive_loss
 
 CLIP = 0.2
 EMBEDDING_EVERY = 8  # gradient steps
+UNSURE = 0.15  # the entropy from which every decision is learned from
+LEAST_KEPT = 0.25
 
 
 class TmrlSettings(Settings):
@@ -43,17 +45,19 @@ class TmrlSettings(Settings):
     """The weight of each neighbouring signal's delay."""
     faulty_episodes: float = Field(default=0, ge=0, le=1)
     """The share of episodes in which a fifth of the loops fail."""
+    ordered_episodes: float = Field(default=0, ge=0, le=1)
+    """The share of episodes in which the phases must keep their order."""
     discount: float = Field(default=0.98, gt=0, lt=1)
     """Per second."""
     td_lambda: float = Field(default=0.94, ge=0, le=1)
     """Per second."""
     learning_rate: float = Field(default=3e-3, gt=0, le=1)
     """It falls to zero over the budget. Fine-tuning uses a third of it."""
-    entropy: float = Field(default=0.003, ge=0, le=1)
+    entropy: float = Field(default=0.01, ge=0, le=1)
     samples: int = Field(default=20_000, ge=1, le=2_000_000)
     """Decisions per round, at the least."""
-    batch: int = Field(default=2048, ge=CHUNK, le=100_000)
-    epochs: int = Field(default=3, ge=1, le=100)
+    batch: int = Field(default=768, ge=CHUNK, le=100_000)
+    epochs: int = Field(default=4, ge=1, le=100)
     clusters: int = Field(default=6, ge=1, le=100)
     contrastive: float = Field(default=0.05, ge=0, le=100)
     """The weight of the embedding's loss."""
@@ -101,7 +105,7 @@ class TransferLearner(Learner):
         settings, rng, policy = self.settings, self.rollouts.rng, self.policy()
         reward = settings.alpha, settings.neighbours, settings.discount
         jobs = [
-            Job(policy, episode, rng.random() < settings.faulty_episodes, *reward)
+            Job(policy, episode, *(rng.random(2) < (settings.faulty_episodes, settings.ordered_episodes)), *reward)
             for episode in self.rollouts.draw(self.episodes_per_round)
         ]
         played = self.rollouts.map(collect, jobs)
@@ -138,8 +142,10 @@ class TransferLearner(Learner):
         penalty = (track.rows["costs"] - mean_costs) @ self.multipliers
         track.rows["return"] = values + advantages
         track.rows["advantage"] = ((scaled - penalty) / (1 + mean_costs @ self.multipliers)).astype(np.float32)
-        track.rows["log_probability"] = self._log_probability(batch)[0][0].numpy()
-        return whole._replace(decisions=whole.decisions[:-1])
+        track.rows["log_probability"], entropy = (rows[0].numpy() for rows in self._log_probability(batch))
+        # Most seconds leave no doubt about the phase. They teach the actor nothing, and the critic needs only some.
+        kept = self.rollouts.rng.random(len(entropy)) < LEAST_KEPT + entropy / UNSURE
+        return whole._replace(decisions=np.flatnonzero(kept[:-1]))
 
     def _update(self, whole: list[Chunk]) -> dict[str, float]:
         settings, rng, logged = self.settings, self.rollouts.rng, defaultdict(list)
@@ -164,7 +170,7 @@ class TransferLearner(Learner):
         """Of each action taken, and the policy's entropy there."""
         if self.settings.action == "split":
             density = self.model.split_log_density(batch)
-            return density, torch.zeros_like(density)
+            return density, torch.ones_like(density)
         logarithms = self.model.phase_log_probabilities(batch, self.settings.masks)
         return (logarithms * batch["action"]).sum(-1), -(logarithms.exp() * logarithms).sum(-1)
 

@@ -14,10 +14,10 @@ from torch import Tensor, nn
 
 from signalctl.agents.tmrl import SPLIT_NOISE
 from signalctl.agents.tmrl_network import HIDDEN, LANE, LOCAL, PHASE, SHARED
-from signalctl.training.tmrl.experience import TRUTHS
+from signalctl.training.tmrl.experience import HINDSIGHT, TRUTHS
 
 CRITIC = {
-    "critic_lane": (LANE + 1, HIDDEN),
+    "critic_lane": (LANE + len(HINDSIGHT) + 1, HIDDEN),
     "critic_code": (HIDDEN + 1, HIDDEN),
     "critic_junction": (3 * HIDDEN + 2 * PHASE + TRUTHS + 1, 64),
     "critic_hidden": (65, 64),
@@ -97,9 +97,10 @@ class Model(nn.Module):
         return -0.5 * (error**2 * batch["is_phase"]).sum(-1)
 
     def value(self, batch: Batch) -> Tensor:
-        """The critic, which also sees the delay that the simulator reports. It is no part of a running policy."""
+        """The critic, which also sees the true delay and the arrivals to come. It is no part of a running policy."""
         w, phases, truth = self.w, batch["phases"], batch["truth"]
-        codes = _layer(_layer(batch["lanes"], w["critic_lane"]).relu(), w["critic_code"]).relu()
+        lanes = torch.cat([batch["lanes"], batch["hindsight"]], -1)
+        codes = _layer(_layer(lanes, w["critic_lane"]).relu(), w["critic_code"]).relu()
         served = _showing(batch, batch["service"])
         pools = torch.stack([batch["is_lane"].expand_as(served[..., 0]) / 4, served[..., 0], served[..., 2]], -2)
         # Rewards are relative to the junction's usual delay, and so is what its vehicles will add to them.
