@@ -1,11 +1,15 @@
 """What the code that runs every simulated second is built from."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
-kernel = njit(cache=True, error_model="numpy", _nrt=False)
+_OPTIONS: dict[str, Any] = {"cache": True, "error_model": "numpy", "_nrt": False}
+
+kernel: Any = njit(**_OPTIONS)
 """Compiles a function that allocates no array. It then needs no reference counting, which would triple its time."""
-fast_kernel = njit(cache=True, error_model="numpy", _nrt=False, fastmath=True)
+fast_kernel: Any = njit(**_OPTIONS, fastmath=True)
 
 
 def record(integers: str = "", reals: str = "", flags: str = "") -> np.dtype:

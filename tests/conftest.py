@@ -17,7 +17,7 @@ ROOT = Path(__file__).parent.parent
 
 @pytest.fixture(scope="session")
 def crossroads_net(tmp_path_factory):
-    """One signal `C` with four 200 m legs of one lane each way. Links 0-2 come from the north, then east, south, west."""
+    """One signal `C` with four 200 m legs of one lane each way. Links come in threes: north, east, south, west."""
     folder = tmp_path_factory.mktemp("crossroads")
     ends = {"N": (0, 200), "E": (200, 0), "S": (0, -200), "W": (-200, 0)}
     nodes = "".join(f'<node id="{id}" x="{x}" y="{y}"/>' for id, (x, y) in ends.items())
@@ -39,7 +39,8 @@ def crossroads(crossroads_net, tmp_path):
         folder.mkdir(exist_ok=True)
         phases = "".join(f'<phase state="{state}" duration="{s}" {"".join(more)}/>' for state, s, *more in program)
         logic = f'<tlLogic id="C" programID="own" type="static" offset="0">{phases}</tlLogic>' if program else ""
-        flows = '<flow id="n" from="NC" to="CS" end="300" probability="0.15"/><flow id="e" from="EC" to="CW" end="300" probability="0.1"/>'
+        flows = '<flow id="n" from="NC" to="CS" end="300" probability="0.15"/>'
+        flows += '<flow id="e" from="EC" to="CW" end="300" probability="0.1"/>'
         (folder / "net.xml").write_text(crossroads_net)
         (folder / "routes.xml").write_text(f"<routes>{flows if routes is None else routes}</routes>")
         (folder / "extra.xml").write_text(f"<additional>{logic}{additional}</additional>")

@@ -28,7 +28,7 @@ BUILT_IN = {
 PRETRAINED = {path.parent.name: path for path in sorted(Path(__file__).parent.glob("pretrained/*/policy.safetensors"))}
 """The policies that come with signalctl, by the name of their folder."""
 NAMES = (*REFERENCES, *BUILT_IN, *PRETRAINED)
-DEFAULT_AGENTS = (*REFERENCES, "fixed-cycle", "max-pressure", "adaptive")
+DEFAULT_AGENTS = (*REFERENCES, "fixed-cycle", "max-pressure", "adaptive", "tmrl")
 
 
 def find_agent(agent: str | AgentFactory) -> AgentFactory:

@@ -14,8 +14,8 @@ from signalctl.compiled import kernel
 from signalctl.sensing.observation import Observation
 
 CROWDED_VEH = 1.9  # fewer turners than this get out during the yellow
-NEXT_GREEN_S = 60
-SLOW_CHANGE_S = 7
+NEXT_GREEN_S = 60  # the usual time until a street is served again
+SLOW_CHANGE_S = 7  # longer than vehicles take to clear
 
 
 def clearing_first(observation: Observation, scores: np.ndarray) -> NDArray[np.int64]:
@@ -103,10 +103,10 @@ def _timing_walks(now: int, present: int, wanted: int, phases: np.ndarray, lanes
             return phase
     if wanted != present and _adds_walk(present, wanted, lanes, cells):
         return wanted
-    for phase in range(len(phases)):
+    for phase in range(len(phases) if wanted == present or phases[wanted].change > SLOW_CHANGE_S else 0):
         if phases[phase].allowed and _adds_walk(phase, present, lanes, cells):
-            if wanted == present or phases[wanted].change > SLOW_CHANGE_S:
-                return phase
+            return phase
+    # While a crossing clears, the green beside it costs nobody anything.
     if phases[present].allowed and phases[wanted].ready_at - now > phases[wanted].change:
         return present
     return wanted

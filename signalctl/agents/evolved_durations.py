@@ -43,6 +43,10 @@ class EvolvedDurations(Agent):
         self._weights = {name: policy.array(name, *shape) for name, shape in expected.items()}
         self._plan = plan = TimingPlan(network)
         self._range_s = np.maximum(0, plan.change_s + layout["max_green_s"] - plan.least_s)
+        # Beyond the maximum cycle the shield would skip phases, and they must keep their order.
+        spare_s = np.array([signal.limits.max_cycle_s for signal in network.signals]) - plan.by_signal(plan.least_s)
+        fitting = (spare_s / (plan.by_signal(self._range_s) + 1e-9)).clip(0, 1)
+        self._range_s *= fitting.repeat(network.spans["phases"])
         kept = 1 if self._inputs == "current" else layout["readings"]
         self._readings = deque([np.zeros((2, len(network.loops)))] * kept, kept)
         if self._inputs == "schedule":

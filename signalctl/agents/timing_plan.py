@@ -23,7 +23,9 @@ class TimingPlan:
         self._first, self._counts = network.spans["first_phase"].copy(), network.spans["phases"].copy()
         self._signal_of_phase = np.repeat(np.arange(len(self._first)), self._counts)
         timings = [least_durations_s(signal, network.tick_s) for signal in network.signals]
-        self.change_s, self.least_s = np.hstack([np.zeros((2, 0)), *timings])
+        both_s = np.hstack([np.zeros((2, 0)), *timings])
+        self.change_s: np.ndarray = both_s[0]
+        self.least_s: np.ndarray = both_s[1]
         """By phase: the time that the change into it takes, and its least duration if all run in order."""
         self.own_green_s = np.array([phase.green_s for signal in network.signals for phase in signal.phases])
         self.durations_s = np.maximum(self.least_s, self.change_s + self.own_green_s)
@@ -45,7 +47,7 @@ class TimingPlan:
                 return durations_s
             at_least |= short
 
-    def by_signal(self, by_phase: NDArray[np.float64]) -> NDArray[np.float64]:
+    def by_signal(self, by_phase: np.ndarray) -> np.ndarray:
         return np.bincount(self._signal_of_phase, by_phase, len(self._first))
 
     def is_due(self, observation: Observation) -> bool:

@@ -55,7 +55,7 @@ class Tmrl(Agent):
         local = packed({name: policy.array(name, len(known), *shape) for name, shape in LOCAL.items()}, len(known))
         self.plan = TimingPlan(network) if layout["action"] == "split" else None
         self._masked, self._explore = bool(layout["masks"]) and not self.plan, explore
-        self._model = self._masked, not self.plan, bool(layout["transfer"]), local_of, shared, local
+        self._model: tuple = self._masked, not self.plan, bool(layout["transfer"]), local_of, shared, local
         weights = Weights(*policy.array("rule", len(Weights._fields)))
         self._rule = Adaptive(network, scenario, rng, weights) if layout["warm_start"] and not self.plan else None
         self.features = Features(network)

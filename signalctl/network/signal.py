@@ -71,7 +71,7 @@ class Signal:
         lap_green = np.isin(self.lap_letters, list(GREEN))
         vehicle = self.links.used & ~self.links.is_crossing
         to_red = lap_green & (np.roll(self.lap_letters, -1, axis=0) == "r")
-        found = {
+        found: dict[str, list[str] | np.ndarray] = {
             "conflicting links that both have priority": [f"{first}+{second}" for first, second in both],
             "links that are never green": np.flatnonzero(self.links.used & ~lap_green.any(axis=0)),
             "links that are always green": np.flatnonzero(self.links.used & lap_green.all(axis=0)),

@@ -23,6 +23,7 @@ class Observation:
     - `green`: the part of the lane's traffic that has green; `waiting_s`: how long its first vehicle has stood.
     - `downstream_queue`, `downstream_fullness` (0 to 1): where its traffic goes next.
     - `inside`: turners thought to be waiting inside the junction.
+    - `backlog`: how many greens have lately left a queue behind.
     - `failed`: its stop-line loop has failed, so the figures above are a recall's assumptions.
 
     By signal: `phase`, the one shown or being changed to, counted within the signal. By phase: `allowed`, whether the
@@ -47,7 +48,7 @@ class Observation:
             raise AttributeError(f"an observation has no '{field}'")
         return self.lanes[field]
 
-    def per_phase(self, by_lane: np.ndarray) -> NDArray[np.float64]:
+    def per_phase(self, by_lane: np.ndarray) -> np.ndarray:
         """For each phase, the sum of `by_lane` over the lanes it serves, each by the part that gets green."""
         return np.bincount(self._phase_of_entry, by_lane[self._lane_of_entry] * self._served, len(self.phases))
 

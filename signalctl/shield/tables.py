@@ -77,7 +77,7 @@ def tables_of(signal: Signal, tick_s: float) -> Tables:
         yellow=yellow,
         red_amber=longest(ticks(limits.red_amber_s)),
         intergreen=intergreen,
-        cycles=served & ~(lap_green.T @ lap_green)[:, served].all(axis=1),
+        cycles=served & ~np.asarray((lap_green.T @ lap_green)[:, served].all(axis=1)),
         max_cycle=math.floor(round(limits.max_cycle_s / tick_s, 6)),
     )
 

@@ -36,6 +36,7 @@ def import_libsumo() -> ModuleType:
 class Simulator:
     """`api` has TraCI's domains (`api.vehicle`, ...) on either backend. It is for rewards and metrics, never agents."""
 
+    api: Any = None
     _in_process: ClassVar["Simulator | None"] = None
 
     def __init__(
@@ -50,7 +51,6 @@ class Simulator:
         self._numbers = range(loops)
         self._process: subprocess.Popen[bytes] | None = None
         self._open = False
-        self.api: Any = None
         arguments = ["-c", str(config.path), *as_arguments(options)]
         if backend == "libsumo" and not gui:
             self._start_libsumo(arguments)

@@ -34,7 +34,7 @@ class Truth:
                     pressed[button] = True
         return pressed
 
-    def halting(self) -> NDArray[np.float64]:
+    def halting(self) -> np.ndarray:
         """By lane: standing vehicles, as far back as the start of the street that has its advance loop."""
         names, sources, lanes, shares = self._zones
         standing = np.fromiter(map(self._api.lane.getLastStepHaltingNumber, names), float, len(names))
@@ -71,7 +71,7 @@ class Truth:
             lost[owners.get(edge, nobody)] += 1
         return np.array(lost[:nobody])
 
-    def fuel_rates_mg_s(self) -> NDArray[np.float64]:
+    def fuel_rates_mg_s(self) -> np.ndarray:
         """By signal: the fuel being burnt by the vehicles nearest it."""
         vehicle, nobody = self._api.vehicle, len(self._network.signals)
         names = vehicle.getIDList()
@@ -86,7 +86,7 @@ class Truth:
 
     @cached_property
     def _exits(self) -> dict[str, tuple[int, float]]:
-        """For each edge out of a signal: that signal, and how far along the edge its vehicles still count as its own."""
+        """For each edge out of a signal: that signal, and how far along it vehicles still count as its own."""
         return {
             movement.getTo().getID(): (lane.signal, min(EXIT_M, movement.getTo().getLength() / 2))
             for lane in self._network.lanes

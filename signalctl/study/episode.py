@@ -44,7 +44,7 @@ def check(scenario: Scenario, agents: Iterable[str | AgentFactory]) -> Site:
 
 def preload() -> None:
     """Import and compile what episodes need. Runs no simulation, so that forked children all start alike."""
-    from signalctl.agents import BUILT_IN
+    from signalctl.agents import BUILT_IN, PRETRAINED
     from signalctl.sensing.observation import Observation
     from signalctl.sensing.sensors import Sensors
     from signalctl.simulator.simulator import import_libsumo
@@ -53,7 +53,7 @@ def preload() -> None:
     site = Site.of(load("junction"))
     shield = site.shield()
     observation = Observation(site.network, Sensors(site.network, shield.signals), shield)
-    for name in BUILT_IN:
+    for name in (*BUILT_IN, *PRETRAINED):
         _build(name, site, np.random.default_rng(0)).act(observation)
 
 

@@ -55,7 +55,11 @@ class Neuroevolution(Learner):
         self.origin = np.concatenate([start.arrays[name] if start else tables[name][:2] for name in INPUTS], axis=1)
         self.spread = np.concatenate([tables[name][2] for name in INPUTS])
         noise = np.random.default_rng(rollouts.episodes.seed)
-        options = {"popsize": settings.population, "CMA_cmean": settings.learning_rate, "verbose": -9}
+        options: dict[str, object] = {
+            "popsize": settings.population,
+            "CMA_cmean": settings.learning_rate,
+            "verbose": -9,
+        }
         options |= {"seed": np.nan, "randn": lambda *shape: noise.standard_normal(shape)}
         self.search = cma.CMAEvolutionStrategy(np.zeros(self.origin.size), settings.step_size, options)
         self.past_costs: list[np.ndarray] = []

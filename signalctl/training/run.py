@@ -155,7 +155,7 @@ class _Run:
             def log(row: Row, last: bool = False) -> None:
                 nonlocal saved
                 rollouts.deadline = math.inf
-                if "validation" not in row and (last or row["steps"] >= self.due_steps):
+                if last or row["steps"] >= self.due_steps:
                     self._validate(row)
                 row["minutes"] = (time.monotonic() - began) / 60
                 if "validation" in row or time.monotonic() > saved + CHECKPOINT_EVERY_S:
@@ -177,7 +177,8 @@ class _Run:
                     totals = {"round": number, "steps": int(before["steps"] + figures["steps"])}
                     self.history.append(figures | totals | {"minutes": (time.monotonic() - began) / 60})
                     log(self.history[-1])
-            log(self.history[-1], last=True)
+            if "validation" not in self.history[-1]:
+                log(self.history[-1], last=True)
 
     def _validate(self, row: Row) -> None:
         """Keep the present policy if it is the best so far."""

@@ -43,7 +43,8 @@ def test_next_sets_the_order(crossroads):
 
 
 def test_a_timetable_chooses_the_program(crossroads):
-    waut = '<WAUT id="w" startProg="0" refTime="0"><wautSwitch time="100" to="own"/></WAUT><wautJunction wautID="w" junctionID="C"/>'
+    waut = '<WAUT id="w" startProg="0" refTime="0"><wautSwitch time="100" to="own"/></WAUT>'
+    waut += '<wautJunction wautID="w" junctionID="C"/>'
     for begin_s, program in ((0, "0"), (150, "own")):
         config = crossroads([(NS, 30), (EW, 30)], additional=waut, options=f'<begin value="{begin_s}"/>')
         assert network_of(config).signals[0].program.id == program

@@ -11,7 +11,8 @@ NORTH, EAST_WEST = 1, [1]
 FIVE_CARS = (
     '<vType id="t" sigma="0" speedDev="0"/><flow id="n" type="t" from="NC" to="CS" begin="10" period="3" number="5"/>'
 )
-BUSY = '<flow id="n" from="NC" to="CS" end="900" probability="0.2"/><flow id="e" from="EC" to="CW" end="900" probability="0.15"/>'
+BUSY = '<flow id="n" from="NC" to="CS" end="900" probability="0.2"/>'
+BUSY += '<flow id="e" from="EC" to="CW" end="900" probability="0.15"/>'
 
 
 def loop_of(source, **keys):

@@ -69,7 +69,8 @@ def test_a_scenario_with_no_end_runs_until_empty_or_an_hour_past_its_last_depart
 
 
 def test_nothing_is_written_into_the_users_folder(crossroads, tmp_path):
-    outputs = '<summary-output value="summary.xml"/><tripinfo-output value="t.xml"/><log value="log.txt"/><output-prefix value="x_"/>'
+    outputs = '<summary-output value="summary.xml"/><tripinfo-output value="t.xml"/>'
+    outputs += '<log value="log.txt"/><output-prefix value="x_"/>'
     config = crossroads(
         additional='<e1Detector id="d" lane="NC_0" pos="9" file="d.xml"/>', options=f'<end value="30"/>{outputs}'
     )

@@ -10,8 +10,8 @@ FILES = {
         <node id="E" x="60" y="0"/><node id="N" x="0" y="150"/><node id="S" x="0" y="-60"/></nodes>""",
     "edg": """<edges><edge id="WC" from="W" to="C"/><edge id="CE" from="C" to="E"/>
         <edge id="NC" from="N" to="C"/><edge id="CS" from="C" to="S"/></edges>""",
-    "rou": """<routes><flow id="main" from="WC" to="CE" probability="0.25" end="300"/>
-        <flow id="side" from="NC" to="CS" probability="0.01" end="300"/></routes>""",
+    "rou": """<routes><flow id="main" from="WC" to="CE" probability="0.25" end="3600"/>
+        <flow id="side" from="NC" to="CS" probability="0.01" end="3600"/></routes>""",
 }
 
 

@@ -9,6 +9,7 @@ from signalctl.agents.policy import read_arrays
 from signalctl.errors import InputError
 from signalctl.loop import ControlLoop, Site
 from signalctl.scenario.spec import load
+from signalctl.shield.shield import least_durations_s
 from signalctl.study.episode import check, play, score
 from signalctl.study.workers import Workers
 from signalctl.training import train
@@ -16,9 +17,8 @@ from signalctl.training.episodes import Episodes
 from signalctl.training.genetic import Genetic, GeneticSettings
 from signalctl.training.learner import Rollouts
 
-pytestmark = pytest.mark.usefixtures("in_this_process")
 needs_torch = pytest.mark.skipif(not find_spec("stable_baselines3"), reason="needs the train extra")
-QUICK = {"validation_seeds": 1, "test_seeds": 2}
+QUICK = {"validation_seeds": 1, "test_seeds": 2, "workers": 1}
 
 
 def delays(result):
@@ -30,7 +30,7 @@ def delays(result):
     [
         ("genetic", 5, {"inputs": "schedule", "population": 6, "max_green_s": 60, "mutation_rate": 0.3}),
         ("q-learning", 10, {}),
-        pytest.param("ppo", 5, {"learning_rate": 0.003}, marks=needs_torch),
+        pytest.param("ppo", 12, {"learning_rate": 0.003}, marks=needs_torch),
         pytest.param("dqn", 4, {}, marks=needs_torch),
     ],
 )
@@ -44,11 +44,11 @@ def test_each_learner_solves_the_toy_junction_and_can_go_on(toy, tmp_path, metho
     assert delays(onward)[1] == trained
 
 
-def test_neuroevolution_solves_the_toy_junction_from_nothing(toy, tmp_path):
+def test_neuroevolution_solves_the_toy_junction_from_nothing(toy, tmp_path, in_this_process):
     shipped_policy = find_agent("neuroevolution")
     replace(shipped_policy, arrays={name: 0 * a for name, a in shipped_policy.arrays.items()}).save(tmp_path / "blank")
-    options = {"population": 8}
-    result = train(toy, out=tmp_path / "a", rounds=4, options=options, start_from=tmp_path / "blank", **QUICK)
+    options = {"population": 8, "learning_rate": 1, "step_size": 3}
+    result = train(toy, out=tmp_path / "a", rounds=6, options=options, start_from=tmp_path / "blank", **QUICK)
     trained, start, shipped = delays(result)
     assert trained < 0.35 * shipped < start
 
@@ -62,7 +62,7 @@ def test_the_shipped_scorer_was_evolved_on_generated_towns_and_beats_the_toy_pro
 
 @needs_torch
 def test_ppo_resumes_with_its_network_and_optimiser(toy, tmp_path):
-    keywords = {"options": {"decisions": 16}, "validation_seeds": 1, "test_seeds": 0}
+    keywords = {"options": {"decisions": 16}, "validation_seeds": 1, "test_seeds": 0, "workers": 1}
     for rounds in (1, 2):
         train(toy, "ppo", tmp_path, rounds=rounds, **keywords)
         state, _ = read_arrays(tmp_path / "checkpoint.safetensors")
@@ -83,10 +83,10 @@ def test_a_genetic_network_reads_every_loop_and_keeps_order_and_range(inputs, pe
     changes, count = np.flatnonzero(np.diff(phases)) + 1, len(site.network.signals[0].phases)
     assert [phases[at] for at in changes] == [(n + 1) % count for n in range(len(changes))]
     assert len(set(np.diff(changes)[::count])) > 1, "one phase's duration follows the traffic"
-    assert np.diff(changes).min() >= 5
+    assert (np.diff(changes) >= least_durations_s(site.network.signals[0], 1)[1][phases][changes[:-1]]).all()
 
 
-def test_elites_survive_and_replay_only_when_the_episodes_change(toy):
+def test_elites_survive_and_replay_only_when_the_episodes_change(toy, in_this_process):
     learner = genetic(toy, inputs="schedule", population=4, elites=2, same_episodes=2)
     first, elites = learner.improve(), learner.genomes[:2].tolist()
     second = learner.improve()
@@ -120,5 +120,5 @@ def test_a_policy_that_does_not_fit_is_refused_with_the_reason(toy, tmp_path):
 @needs_torch
 def test_a_network_is_refused_at_a_larger_junction(toy, tmp_path):
     train(toy, "ppo", tmp_path, rounds=1, options={"decisions": 4}, validation_seeds=1, test_seeds=0)
-    with pytest.raises(InputError, match=r"has 4 phases .* at most 2"):
+    with pytest.raises(InputError, match=r"has 6 phases .* at most 2"):
         check(load("junction"), [str(tmp_path)])

@@ -40,8 +40,13 @@ def test_seeds_are_averaged_and_scenarios_multiplied():
     assert overall([Episode(first, 1), Episode(first, 2), Episode(second, 1)], [1, 7, 100]) == pytest.approx(20)
 
 
+@pytest.fixture
+def every_round_validated(monkeypatch):
+    monkeypatch.setattr("signalctl.training.run.TRAINING_PER_VALIDATION", 0)
+
+
 @pytest.mark.parametrize("method", ["neuroevolution", "genetic"])
-def test_a_run_that_was_cut_short_ends_as_an_unbroken_one(toy, tmp_path, method):
+def test_a_run_that_was_cut_short_ends_as_an_unbroken_one(toy, tmp_path, method, every_round_validated):
     def interrupt(row):
         if row["round"] == 2:
             raise KeyboardInterrupt
@@ -57,7 +62,7 @@ def test_a_run_that_was_cut_short_ends_as_an_unbroken_one(toy, tmp_path, method)
         np.testing.assert_equal(cut, whole)
 
 
-def test_the_best_validated_policy_is_kept_and_logged(toy, tmp_path):
+def test_the_best_validated_policy_is_kept_and_logged(toy, tmp_path, every_round_validated):
     result = train(toy, out=tmp_path, steps=3000, **SMALL)
     rows = curve(tmp_path)
     assert [row["steps"] for row in rows] == ["0", "1200", "2400", "3600"]
@@ -140,7 +145,12 @@ def test_a_corrupted_policy_file_loads_or_is_refused(tmp_path_factory, at, patch
 def test_the_command_trains_and_its_policy_runs_without_the_train_extra(toy, tmp_path):
     script = """
 import sys
-sys.modules.update(dict.fromkeys(("torch", "stable_baselines3", "gymnasium", "pettingzoo", "tensorboard")))
+class Without:
+    def find_spec(self, name, *_):
+        if name in ("torch", "stable_baselines3", "gymnasium", "pettingzoo"):
+            raise ModuleNotFoundError(name, name=name)
+sys.meta_path.insert(0, Without())
+sys.modules["tensorboard"] = None
 from signalctl.cli import app
 scenario = sys.argv[1]
 small = "--rounds 1 --option population=4 --validation-seeds 1 --test-seeds 1 --workers 1"

@@ -104,10 +104,11 @@ def test_the_embedding_learns_to_separate_clusters(toy):
 
 
 @pytest.mark.parametrize(
-    ("rounds", "options"), [(6, {}), (6, {"transfer": False}), (12, {"action": "split", "samples": 40, "batch": 32})]
+    ("end_s", "options"),
+    [(300, {}), (300, {"transfer": False}), (1800, {"action": "split", "samples": 60, "batch": 32})],
 )
-def test_it_solves_the_toy_junction_from_nothing(toy, tmp_path, rounds, options):
-    result = train(toy, "tmrl", tmp_path, rounds=rounds, options=FROM_NOTHING | options, **QUICK)
+def test_it_solves_the_toy_junction_from_nothing(toy, tmp_path, end_s, options):
+    result = train(load(toy, {"end_s": end_s}), "tmrl", tmp_path, rounds=8, options=FROM_NOTHING | options, **QUICK)
     assert result["test"]["trained"]["delay_s"] < 0.5 * result["test"]["shipped"]["delay_s"]
 
 

@@ -106,8 +106,8 @@ class Model:
     def _feeds(self, survey: Survey) -> np.ndarray:
         """The platoons from lane to lane, and the room that each lane has for them."""
         totals: dict[tuple[int, int], NDArray[np.float64]] = defaultdict(lambda: np.zeros(3))
-        for (source, target), leg in survey.legs.items():
-            for before, after in product(self._turns_of[source], self._turns_of[target]):
+        for (start, end), leg in survey.legs.items():
+            for before, after in product(self._turns_of[start], self._turns_of[end]):
                 part = self._lane_use[before] * self._lane_use[after] / survey.period_s
                 lanes = self.turns["lane"][after], self.turns["lane"][before]
                 totals[lanes] += part * np.array([leg.vehicles, leg.free_s, leg.length_m])

@@ -58,7 +58,7 @@ def collate(chunks: list[Chunk]) -> Batch:
             (len(chunks), len(chunks[0].decisions), *map(max, zip(*shapes, strict=True))), first.dtype
         )
         for at, (chunk, shape) in enumerate(zip(chunks, shapes, strict=True)):
-            arrays[name][(at, slice(None), *map(slice, shape))] = chunk.track.rows[name][chunk.decisions]
+            arrays[name][at][(slice(None), *(slice(size) for size in shape))] = chunk.track.rows[name][chunk.decisions]
     for flag, name in (("is_lane", "lanes"), ("is_phase", "phases")):
         sizes = np.array([chunk.track.rows[name].shape[1] for chunk in chunks])
         arrays[flag] = np.arange(sizes.max()) < sizes[:, None, None]

@@ -47,9 +47,9 @@ class TmrlSettings(Settings):
     """The share of episodes in which a fifth of the loops fail."""
     ordered_episodes: float = Field(default=0, ge=0, le=1)
     """The share of episodes in which the phases must keep their order."""
-    discount: float = Field(default=0.98, gt=0, lt=1)
-    """Per second."""
-    td_lambda: float = Field(default=0.94, ge=0, le=1)
+    discount: float = Field(default_factory=lambda given: 0.995 if given["action"] == "split" else 0.98, gt=0, lt=1)
+    """Per second. A split shows its effect a cycle later, so it needs the longer view."""
+    td_lambda: float = Field(default_factory=lambda given: 0.995 if given["action"] == "split" else 0.94, ge=0, le=1)
     """Per second."""
     learning_rate: float = Field(default=3e-3, gt=0, le=1)
     """It falls to zero over the budget. Fine-tuning uses a third of it."""
@@ -105,7 +105,13 @@ class TransferLearner(Learner):
         settings, rng, policy = self.settings, self.rollouts.rng, self.policy()
         reward = settings.alpha, settings.neighbours, settings.discount
         jobs = [
-            Job(policy, episode, *(rng.random(2) < (settings.faulty_episodes, settings.ordered_episodes)), *reward)
+            Job(
+                policy,
+                episode,
+                rng.random() < settings.faulty_episodes,
+                rng.random() < settings.ordered_episodes,
+                *reward,
+            )
             for episode in self.rollouts.draw(self.episodes_per_round)
         ]
         played = self.rollouts.map(collect, jobs)
