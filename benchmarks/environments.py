@@ -1,18 +1,14 @@
-"""Time one episode of each environment beside sumo-rl, deciding at random every 5 s, each in a process of its own.
+"""One episode of each environment beside sumo-rl, deciding at random every 5 s, each in a process of its own."""
 
-pip install --no-deps sumo-rl  # its dependencies are here already, and this keeps SUMO's release
-python benchmarks/environments.py cologne8.sumocfg
-"""
-
-import argparse
 import os
-import resource
 import statistics
 import subprocess
 import sys
 import time
 
 import numpy as np
+import pandas as pd
+from real_scenarios import config_of
 
 from signalctl import sumo_tools
 from signalctl.scenario.config import read_config
@@ -89,53 +85,41 @@ CONTESTANTS = {
 }
 
 
-def cpu_s():
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
-
-
-def measure(name, source, repeats, cpu):
+def measure(name, source):
     """The median episode's seconds, from reset to its end, and their ratio to those inside `simulationStep`."""
     os.environ |= {"SUMO_HOME": str(sumo_tools.home())}
     if name == "sumo-rl (libsumo)":
         os.environ["LIBSUMO_AS_TRACI"] = "quiet"
     episode, stepping, totals, ratios = CONTESTANTS[name](source), [], [], []
-    whole, part = (cpu_s, time.process_time) if cpu else (time.perf_counter, time.perf_counter)
     if name != SOCKET:
         api = sys.modules["traci" if "sumo-rl" in name else "libsumo"]
         step = api.simulationStep
 
         def timed_step():
-            began = part()
+            began = time.perf_counter()
             step()
-            stepping.append(part() - began)
+            stepping.append(time.perf_counter() - began)
 
         api.simulationStep = timed_step
-    for _ in range(1 if name == SOCKET else repeats):
+    for _ in range(1 if name == SOCKET else 3):
         stepping.clear()
-        began = whole()
+        began = time.perf_counter()
         episode()
-        totals.append(whole() - began)
+        totals.append(time.perf_counter() - began)
         ratios.append(totals[-1] / sum(stepping) if stepping else np.nan)
     return statistics.median(totals), statistics.median(ratios)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sumocfg")
-    parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--cpu", action="store_true", help="count CPU time, for a machine that is not quiet")
-    parser.add_argument("--only", choices=CONTESTANTS, help="print this one's figures alone")
-    given = parser.parse_args()
-    if given.only:
-        print(*measure(given.only, given.sumocfg, given.repeats, given.cpu))
-        return
-    print(f"{'':32}episode s  over simulationStep")
+def tables(folder, out):
+    rows = {}
     for name in CONTESTANTS:
-        done = subprocess.run([sys.executable, *sys.argv, "--only", name], stdout=subprocess.PIPE, check=True)
-        seconds, ratio = map(float, done.stdout.split()[-2:])
-        print(f"{name:32}{seconds:9.2f}{ratio:21.2f}", flush=True)
+        for scenario in ("cologne8", "ingolstadt7", "grid4x4")[: 1 if name == SOCKET else None]:
+            command = [sys.executable, __file__, name, config_of(folder, scenario), out / "sumo-rl"]
+            seconds, ratio = map(float, subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.split()[-2:])
+            rows.setdefault(name, {})[scenario] = f"{seconds:.2f} s" + ("" if name == SOCKET else f" ({ratio:.2f})")
+    return {"environments": pd.DataFrame.from_dict(rows, orient="index").rename_axis("Environment")}
 
 
 if __name__ == "__main__":
-    main()
+    sys.path.append(sys.argv[3])
+    print(*measure(*sys.argv[1:3]))

@@ -1,9 +1,9 @@
-"""Queue estimates against SUMO's truth: python benchmarks/queues.py SCENARIO_FOLDER [NAME...]"""
+"""Queue estimates against SUMO's truth."""
 
-import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from real_scenarios import real_scenarios
 
 from signalctl.loop import ControlLoop, Site
@@ -12,7 +12,7 @@ from signalctl.sensing.ideal import true_queues
 from signalctl.study.episode import play
 
 
-def row(scenario: Scenario) -> str:
+def row(scenario: Scenario) -> list[str]:
     samples = []
     with ControlLoop(Site.of(scenario), seed=1, record=False) as loop:
         lanes = loop.observation.lanes
@@ -26,11 +26,10 @@ def row(scenario: Scenario) -> str:
     estimate, truth, failed = np.hstack(samples)
     error = estimate - truth
     figures = truth.mean(), abs(error).mean(), error.mean(), abs(error[truth > 0]).mean(), 100 * failed.mean()
-    return f"| {scenario.name} | " + " | ".join(f"{figure:.2f}" for figure in figures) + " |"
+    return [f"{figure:.2f}" for figure in figures]
 
 
-if __name__ == "__main__":
-    print("| Scenario | True mean | Mean abs. error | Bias | Error where a queue stands | False alarms, % |")
-    print("|---" * 6 + "|")
-    for scenario in real_scenarios(Path(sys.argv[1]), sys.argv[2:]).values():
-        print(row(scenario), flush=True)
+def tables(folder: Path, out: Path) -> dict[str, pd.DataFrame]:
+    rows = {name: row(scenario) for name, scenario in real_scenarios(folder).items()}
+    columns = ["True mean", "Mean abs. error", "Bias", "Error where a queue stands", "False alarms, %"]
+    return {"queues": pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("Scenario")}

@@ -1,5 +1,6 @@
 """The real networks that the benchmarks share, from a folder that holds one subfolder for each."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from signalctl.scenario.spec import Scenario, load
@@ -8,10 +9,14 @@ RESCO = ("cologne1", "cologne3", "cologne8", "ingolstadt1", "ingolstadt7", "ingo
 OTHERS = ("chicago", "bologna-acosta")
 
 
-def real_scenarios(folder: Path, names: list[str] | None = None, **overrides: object) -> dict[str, Scenario]:
-    """RESCO's run with its 3 s yellow; the others keep their own timings and close after an hour."""
+def config_of(folder: Path, name: str) -> Path | None:
+    return min((folder / name).glob("*.sumocfg"), default=None)
+
+
+def real_scenarios(folder: Path, names: Sequence[str] = RESCO + OTHERS, **overrides: object) -> dict[str, Scenario]:
+    """Those that the folder has. RESCO's run with its 3 s yellow; the others keep their timings, for an hour."""
     return {
         name: load(config, {"name": name} | ({"rules.yellow_s": 3} if name in RESCO else {"end_s": 3600}) | overrides)
-        for name in names or (*RESCO, *OTHERS)
-        for config in sorted((folder / name).glob("*.sumocfg"))[:1]
+        for name in names
+        if (config := config_of(folder, name))
     }

@@ -7,7 +7,7 @@ from signalctl.sensing.observation import Observation
 
 
 class MaxPressure(Agent):
-    interval = 5
+    interval = 10
     """Ticks between decisions. The rule knows no cost of switching, so deciding every second makes it worse."""
     approaching_weight = 1.0
 

@@ -1,0 +1,56 @@
+"""Every agent's delay on the real networks, over seeds that nothing was tuned on."""
+
+from pathlib import Path
+
+import pandas as pd
+from real_scenarios import RESCO, real_scenarios
+
+from signalctl.agents import NAMES, REFERENCES
+from signalctl.scenario.spec import Scenario, load
+from signalctl.study import plan
+from signalctl.study.engine import run_study
+from signalctl.study.results import Results
+from signalctl.training.tmrl.experience import FAULTS
+
+SEEDS = range(201, 211)
+FEWER_SEEDS = SEEDS[:3]
+HEADLINE = ["shipped", "actuated", "max-pressure", "adaptive", "tmrl"]
+
+
+def study(scenarios: dict[str, Scenario], agents: list[str], seeds: range, out: Path) -> Results:
+    cases = [plan.Case(scenario) for scenario in scenarios.values()]
+    results = run_study(plan.Study(cases, plan.labelled(agents), seeds), out)
+    assert results.failures.empty, results.failures
+    return results
+
+
+def by_agent(summary: pd.DataFrame, cells: pd.Series) -> pd.DataFrame:
+    table = summary.assign(cell=cells.to_numpy()).pivot(index="scenario", columns="agent", values="cell")
+    return table.loc[summary.scenario.unique(), summary.agent.unique()].rename_axis(index="Scenario")
+
+
+def seconds(values: pd.Series) -> pd.Series:
+    return values.map(lambda value: f"{value:.{int(value < 100)}f}", na_action="ignore")
+
+
+def agents(folder: Path, out: Path) -> dict[str, pd.DataFrame]:
+    results = study(real_scenarios(folder), list(NAMES), SEEDS, out / "delay")
+    summary, runs = results.summary, results.runs.groupby(["scenario", "agent"], sort=False)
+    assert not results.runs.violations[~results.runs.agent.isin(REFERENCES)].any(), "a shielded agent broke a rule"
+    worst_s = runs.delay_s.max()
+    # None of these networks has pedestrians, so the bundled junction and Bologna with crossings stand in.
+    walking = {"junction": load("junction")} | real_scenarios(folder, ["bologna-acosta-persons"])
+    walked = study(walking, HEADLINE, FEWER_SEEDS, out / "pedestrians").summary
+    return {
+        "headline": by_agent(summary, seconds(summary.delay_s))[HEADLINE],
+        "delay": by_agent(summary, seconds(summary.delay_s) + summary.delay_s_ci95.map(" ± {:.1f}".format)),
+        "worst": by_agent(summary, seconds(worst_s) + (worst_s / runs.delay_s.median()).map(" ({:.2f})".format)),
+        "buses": by_agent(summary, seconds(summary.bus_delay_s)).dropna(),
+        "pedestrians": by_agent(walked, seconds(walked.delay_s) + " / " + seconds(walked.pedestrian_delay_s)),
+    }
+
+
+def failed_loops(folder: Path, out: Path) -> dict[str, pd.DataFrame]:
+    scenarios = real_scenarios(folder, RESCO, detector_faults=[fault.model_dump() for fault in FAULTS])
+    summary = study(scenarios, ["shipped", "adaptive", "tmrl"], FEWER_SEEDS, out / "faults").summary
+    return {"faults": by_agent(summary, seconds(summary.delay_s) + summary.delay_s_ci95.map(" ± {:.1f}".format))}
