@@ -52,7 +52,10 @@ def lines(scenario: Path, data: Path, large: bool) -> dict[str, str | None]:
     def having(file: Path, line: str) -> str | None:
         return line.format(shlex.quote(str(file))) if file.exists() else None
 
-    given, python = shlex.quote(str(scenario)), f"import signalctl; signalctl.{{}}({str(scenario)!r}, {{}})"
+    def python(function: str, *arguments: object) -> str:
+        return "python -c " + shlex.quote(f"import signalctl; signalctl.{function}{(str(scenario), *arguments)!r}")
+
+    given = shlex.quote(str(scenario))
     one_round = "--rounds 1 --validation-seeds 1 --test-seeds 0 --out out"
     events, window = data / "trajectories" / "pairs-train.csv.gz", "" if large else "--from 16:00 --to 16:15"
     return {
@@ -61,9 +64,9 @@ def lines(scenario: Path, data: Path, large: bool) -> dict[str, str | None]:
         "`inspect`": f"inspect {given}",
         "`run`, `adaptive`": f"run {given} --agent adaptive --out out",
         "`run`, `tmrl`": f"run {given} --agent tmrl --out out",
-        "`signalctl.run`": f"python -c {shlex.quote(python.format('run', repr('adaptive')))}",
+        "`signalctl.run`": python("run", "adaptive"),
         "`compare`: 2 agents, 2 seeds, report": f"compare {given} --agents shipped,tmrl --seeds 2 --out out",
-        "`signalctl.compare`: the same": f"python -c {shlex.quote(python.format('compare', repr('shipped,tmrl') + ', 2'))}",
+        "`signalctl.compare`: the same": python("compare", "shipped,tmrl", 2),
         "`batch`: the same": "batch study.yaml --out out",
         "`train`: a round of `tmrl`": f"train {given} --method tmrl --option samples=1 {one_round}",
         "`retime`: 4 runs, check, report": f"retime {given} --runs 4 --seeds 2 --out out",

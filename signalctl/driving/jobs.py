@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from signalctl.csv_file import write_csv
 from signalctl.driving import ngsim, scores
 from signalctl.driving.calibrate import at_bounds, calibrate
 from signalctl.driving.classical import FORMULAS, IDM, Formula
@@ -56,7 +57,7 @@ def extract_events(source: Path, out: Path, test_share: float = 0) -> dict[Path,
     if source.resolve() in map(Path.resolve, tables):
         raise InputError(f"{source}: would be overwritten; choose another --out")
     for path, table in tables.items():
-        write_text(path, table.assign(event=_as_text(table["event"])).to_csv(index=False))
+        write_csv(path, table)
     return {path: table["event"].nunique() for path, table in tables.items()}
 
 
@@ -181,11 +182,6 @@ def _report(
 
 def _is_av(model: object) -> bool:
     return isinstance(model, Policy) and model.kind == "av"
-
-
-def _as_text(names: pd.Series) -> pd.Series:
-    """A spreadsheet would run a name such as =A1 as a formula."""
-    return names.str.replace(r"^([=+@-])", r"'\1", regex=True)
 
 
 @contextmanager

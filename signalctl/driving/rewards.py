@@ -1,4 +1,4 @@
-"""What an automated vehicle is paid for each step. docs/automated-vehicles.md says which terms are our own reading."""
+"""What an automated vehicle is paid for each step. docs/driving.md says which terms are our own reading."""
 
 from dataclasses import dataclass
 

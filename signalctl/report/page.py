@@ -11,10 +11,10 @@ from typing import Any
 import jinja2
 import pandas as pd
 
+from signalctl.csv_file import write_csv
 from signalctl.files import write_text
 from signalctl.report import tables
 from signalctl.report.selection import drawn_runs
-from signalctl.study.csv_file import write_csv
 from signalctl.study.results import Results
 from signalctl.study.verdict import p_text
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from signalctl.errors import InputError
 from signalctl.scenario.generators import Recipe
@@ -20,6 +20,11 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 class Keys(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+
+    @field_validator("phase_order", "kind", "loops", "sensing", mode="before", check_fields=False)
+    @classmethod
+    def _choices_in_any_case(cls, value: Any) -> Any:
+        return value.lower() if isinstance(value, str) else value
 
 
 class Rules(Keys):

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from signalctl.study.csv_file import write_csv
+from signalctl.csv_file import write_csv
 from signalctl.study.metrics import FIGURES
 from signalctl.study.plan import case_label
 from signalctl.study.statistics import paired_differences, summarise

@@ -1,11 +1,13 @@
+from itertools import pairwise
+
 import pytest
 
 from signalctl.agents import NAMES, REFERENCES
 from signalctl.errors import InputError
-from signalctl.loop import Site
+from signalctl.loop import ControlLoop, Site
 from signalctl.scenario.spec import load
 from signalctl.shield.audit import read_log
-from signalctl.study.episode import check, run_episode, score
+from signalctl.study.episode import check, play, run_episode, score
 
 PROGRAM = [("GGgrrrGGgrrr", 30), ("yyyrrryyyrrr", 4), ("rrrGGgrrrGGg", 30), ("rrryyyrrryyy", 4)]
 
@@ -52,3 +54,21 @@ def test_a_cycle_that_the_rules_forbid_is_refused(crossroads):
 def test_every_real_network_is_fit_for_every_agent(real_scenarios):
     for config in real_scenarios.values():
         assert check(load(config), NAMES).network.signals
+
+
+def test_in_a_fixed_order_adaptive_passes_through_an_empty_phase_to_a_full_one(crossroads):
+    north, east, west = "GGGrrrrrrrrr", "rrrGGGrrrrrr", "rrrrrrrrrGGG"
+    program = [step for state in (north, west, east) for step in ((state, 30), (state.replace("G", "y"), 3))]
+    site = Site.of(load(crossroads(program), {"rules.phase_order": "fixed"}))
+    assert score(site, "adaptive", 1)["delay_s"] < 0.6 * score(site, "shipped", 1)["delay_s"]
+
+
+def test_a_walk_ends_while_the_vehicles_beside_it_drive_on():
+    site, phases = Site.of(load("junction", {"end_s": 600})), []
+    with ControlLoop(site, 1, record=False) as loop:
+        play(loop, "adaptive", lambda: phases.append(int(loop.observation.phase[0])))
+    [signal] = site.network.signals
+    walking = signal.green[:, signal.links.is_crossing].any(axis=1)
+    after_walks = [(now, then) for now, then in pairwise(phases) if now != then and walking[now]]
+    kept = [(signal.green[then] >= signal.green[now])[~signal.links.is_crossing].all() for now, then in after_walks]
+    assert len(kept) > 4 and sum(kept) > len(kept) / 2

@@ -99,3 +99,7 @@ def test_gzipped_and_included_files_are_read(crossroads, crossroads_net):
 )
 def test_the_last_departure_is_found(crossroads, routes, last_s):
     assert read_config(load(crossroads(routes=routes))).last_departure_s() == last_s
+
+
+def test_choices_may_be_typed_in_any_case():
+    assert load("junction", {"rules.phase_order": "Fixed", "sensing": "IDEAL"}).rules.phase_order == "fixed"

@@ -90,3 +90,15 @@ def test_ideal_sensing_sees_through_dead_loops(crossroads):
         while loop.time_s < 50:
             loop.step(EAST_WEST)
         assert loop.observation.queue[NORTH] == 5
+
+
+def test_greens_that_leave_a_queue_build_a_backlog(crossroads):
+    flows = (
+        '<flow id="n" from="NC" to="CS" end="900" period="2"/><flow id="e" from="EC" to="CW" end="900" period="30"/>'
+    )
+    keys = {"end_s": 600, "fixed_cycle.cycle_s": 30}
+    with ControlLoop(Site.of(load(crossroads(routes=flows), keys)), 1, record=False) as loop:
+        play(loop, "fixed-cycle")
+        backlog = {lane.id: count for lane, count in zip(loop.network.lanes, loop.observation.backlog, strict=True)}
+        assert backlog["NC_0"] >= 4 and backlog["EC_0"] == 0
+        assert not loop.observation.blocks_others.any(), "every leg starts at the network's border"

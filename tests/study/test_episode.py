@@ -7,8 +7,9 @@ import pytest
 from signalctl import sumo_tools
 from signalctl.agents import Agent
 from signalctl.errors import InputError, SignalctlError
+from signalctl.loop import Site
 from signalctl.scenario.spec import load
-from signalctl.study.episode import run_episode
+from signalctl.study.episode import run_episode, score
 from signalctl.study.metrics import FIGURES
 
 NEVER_EAST = [("GGgrrrGGgrrr", 999)]
@@ -137,3 +138,14 @@ def test_a_bad_route_is_named(crossroads, tmp_path, routes, cause, backend):
     with pytest.raises(InputError, match=rf"routes\.xml.*{cause}"):
         run_episode(load(crossroads(routes=routes)), "adaptive", 1, tmp_path / "out", backend)
     assert not (tmp_path / "out").exists()
+
+
+def test_a_scenario_that_turns_validation_off_is_not_validated(crossroads):
+    config = crossroads(options='<end value="30"/>')
+    routes = config.parent / "routes.xml"
+    schema = 'xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"'
+    schema += ' xsi:noNamespaceSchemaLocation="http://sumo.dlr.de/xsd/routes_file.xsd"'
+    routes.write_text(routes.read_text().replace("<routes", f"<routes {schema}").replace("<flow", '<flow own="1"'))
+    with pytest.raises(InputError, match="'own' is not declared"):
+        score(Site.of(load(config)), "shipped", 1)
+    assert score(Site.of(load(config, {"sumo_options.xml-validation": "never"})), "shipped", 1)["vehicles"]

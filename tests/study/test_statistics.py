@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from signalctl.study.csv_file import write_csv
+from signalctl.csv_file import write_csv
 from signalctl.study.metrics import FIGURES
 from signalctl.study.results import analyse
 from signalctl.study.statistics import holm

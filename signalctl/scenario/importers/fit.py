@@ -9,6 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from signalctl.csv_file import as_text
 from signalctl.scenario.importers.movements import Located, Turn
 from signalctl.scenario.importers.sumo_files import CONFIG
 from signalctl.scenario.importers.window import Window
@@ -63,13 +64,8 @@ class Fit:
             writer = csv.writer(file)
             writer.writerow(["junction", "movement", "from_edge", "to_edge", "counted", "simulated", "geh"])
             for each in self.movements:
-                names = map(_as_text, [each.junction, each.movement, *(each.turn or ("", ""))])
+                names = map(as_text, [each.junction, each.movement, *(each.turn or ("", ""))])
                 writer.writerow([*names, each.counted, each.simulated, f"{each.geh:.2f}"])
-
-
-def _as_text(name: str) -> str:
-    """Keep a spreadsheet from running the name as a formula."""
-    return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name
 
 
 def measure_fit(folder: Path, window: Window, located: Located, warmup_s: int, seed: int) -> Fit:

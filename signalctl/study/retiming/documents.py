@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from signalctl.csv_file import write_csv
 from signalctl.loop import Site
 from signalctl.report import Section, write_report
 from signalctl.report.style import shortened
-from signalctl.study.csv_file import write_csv
 from signalctl.study.results import Results
 from signalctl.study.retiming import sheets
 from signalctl.study.retiming.plan import Plan

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from signalctl.csv_file import write_csv
 from signalctl.errors import InputError
 from signalctl.files import write_text
 from signalctl.loop import Site
 from signalctl.scenario.spec import Scenario
 from signalctl.study import episode, jobs
-from signalctl.study.csv_file import write_csv
 from signalctl.study.engine import Progress, run_study
 from signalctl.study.retiming import check, documents
 from signalctl.study.retiming.plan import write_plan

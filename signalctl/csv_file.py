@@ -7,13 +7,13 @@ import pandas as pd
 from signalctl.files import write_text
 
 
-def _as_text(cell: object) -> object:
+def as_text(cell: object) -> object:
     """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
 def write_csv(path: Path, table: pd.DataFrame) -> None:
     text_columns = table.select_dtypes(exclude=["number", "bool"])
-    safe = table.assign(**{str(name): column.map(_as_text) for name, column in text_columns.items()})
+    safe = table.assign(**{str(name): column.map(as_text) for name, column in text_columns.items()})
     # With both characters as the line's end, text that holds either one is quoted.
-    write_text(path, safe.rename(columns=_as_text).to_csv(index=False, lineterminator="\r\n"))
+    write_text(path, safe.rename(columns=as_text).to_csv(index=False, lineterminator="\r\n"))
