@@ -4,7 +4,7 @@ import tempfile
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Literal, Self
@@ -132,7 +132,9 @@ class ControlLoop:
         launch.write_additions(
             added, network, loops=self.shielded, actuated=control == "actuated", log_signals=record, vehicle_types=types
         )
-        settings = launch.sumo_options(scenario, config, seed, self.folder, added)
+        settings = launch.sumo_options(
+            scenario, config, seed, self.folder, added, partial(launch.plain_name, self.folder)
+        )
         settings |= {"device.emissions.probability": "1"} if record else {}
         log, loops = self.folder / f"{launch.OURS}sumo.log", len(network.loops) * self.shielded
         self._started = time.perf_counter()

@@ -31,10 +31,11 @@ NAMES = (*REFERENCES, *BUILT_IN, *PRETRAINED)
 DEFAULT_AGENTS = (*REFERENCES, "fixed-cycle", "max-pressure", "adaptive", "tmrl")
 
 
-def find_agent(agent: str | AgentFactory) -> AgentFactory:
+def find_agent(agent: str | Path | AgentFactory) -> AgentFactory:
     """What builds a shielded agent, from its name, a policy's folder, `package.module:Class` or the class itself."""
-    if not isinstance(agent, str):
+    if callable(agent):
         return agent
+    agent = str(agent.absolute()) if isinstance(agent, Path) else agent
     if agent in PRETRAINED or (agent not in NAMES and agent and Path(agent).is_dir()):
         from signalctl.agents.policy import Policy
 

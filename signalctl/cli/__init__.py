@@ -25,9 +25,12 @@ app.command()(train.train)
 app.command()(retime.retime)
 
 
+class _Stopped(BaseException):
+    """By a signal. Not SystemExit, which from inside an agent counts as its failure."""
+
+
 def _stop(number: int, _frame: object) -> None:
-    print("signalctl: interrupted; finished work is kept", file=sys.stderr)
-    sys.exit(128 + number)
+    raise _Stopped(number)
 
 
 def main() -> None:
@@ -35,6 +38,9 @@ def main() -> None:
     signal.signal(signal.SIGTERM, _stop)
     try:
         app()
+    except _Stopped as stop:
+        print("signalctl: interrupted; finished work is kept", file=sys.stderr)
+        sys.exit(128 + stop.args[0])
     except (SignalctlError, OSError) as error:
         print(f"signalctl: {error}", file=sys.stderr)
         sys.exit(getattr(error, "exit_code", 1))

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from signalctl.agents import DEFAULT_AGENTS
-from signalctl.cli.options import End, Out, Settings, Source, scenario_from
+from signalctl.cli.options import End, Out, Settings, Source, note_shadowed, scenario_from
 
 WorkerCount = Annotated[int | None, typer.Option(min=1, help="Episodes at once.  [default: one per usable core]")]
 Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Ray cluster.")]
@@ -34,6 +34,7 @@ def compare(
 
     case = Case(scenario_from(source, settings, end))
     study = Study([case], labelled(agents), seed_list(seeds, first_seed), timeout, backend)
+    note_shadowed(study.agents)
     from signalctl.cli.study_output import run_and_print
 
     run_and_print(study, out, workers, cluster, as_json)

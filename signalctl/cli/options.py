@@ -1,10 +1,13 @@
 """Arguments that several commands share."""
 
+import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from signalctl.agents import NAMES
 from signalctl.errors import InputError
 
 if TYPE_CHECKING:
@@ -29,6 +32,13 @@ def overrides_from(settings: list[str] | None, end: float | None, flag: str = "-
             raise InputError(f"{flag} {setting}: expected key=value")
         overrides[key.strip()] = parse_yaml(value, f"{flag} {key}")
     return overrides if end is None else overrides | {"end_s": end}
+
+
+def note_shadowed(agents: Iterable[str]) -> None:
+    for name in (name for name in agents if name in NAMES and Path(name, "policy.safetensors").exists()):
+        print(
+            f"signalctl: '{name}' is the built-in agent; for the policy in that folder, give ./{name}", file=sys.stderr
+        )
 
 
 def scenario_from(source: str, settings: list[str] | None, end: float | None) -> "Scenario":

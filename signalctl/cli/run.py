@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from signalctl.cli.options import End, Out, Settings, Source, scenario_from
+from signalctl.cli.options import End, Out, Settings, Source, note_shadowed, scenario_from
 
 _SHOWN = {
     "delay_s": "delay {:.1f} s per vehicle",
@@ -30,6 +30,7 @@ def run(
 ) -> None:
     """Run one episode of one agent."""
     scenario = scenario_from(source, settings, end)
+    note_shadowed([agent])
     from signalctl.study.episode import run_episode
 
     # This process is fresh and runs nothing else, so it needs no child.

@@ -61,7 +61,7 @@ def train(
             progress=show,
         )
     _print_report(result, test_seeds)
-    print(f"Saved in {out}; run it with --agent {out}")
+    print(f"Saved in {out}; run it with --agent {out if out.name != str(out) else f'./{out}'}")
 
 
 @contextmanager

@@ -29,7 +29,7 @@ from signalctl.driving.store import MODEL_FILE, StoredModel, kind_of, load_model
 from signalctl.driving.tables import has_columns
 from signalctl.driving.vehicle_type import vehicle_type_xml
 from signalctl.errors import InputError
-from signalctl.files import write_text
+from signalctl.files import check_out, write_text
 
 FORMAT_VERSION = 1
 MODELS = (*FORMULAS, *NETWORKS, "ddpg")
@@ -53,9 +53,17 @@ def extract_events(source: Path, out: Path, test_share: float = 0) -> dict[Path,
         names = table["event"].unique()
         held_out = table["event"].isin(names[round(len(names) * (1 - test_share)) :])
         parts = {f"{name}-train": table[~held_out], f"{name}-test": table[held_out]} if test_share else {name: table}
+        if test_share and name == "pairs" and not held_out.any():
+            raise InputError(f"--test-share {test_share:g} holds out none of the {len(names)} events in {source}")
         tables |= {out / f"{part}.csv": rows for part, rows in parts.items() if not rows.empty}
     if source.resolve() in map(Path.resolve, tables):
         raise InputError(f"{source}: would be overwritten; choose another --out")
+    # A table that is left from another split could hold events that are now for training.
+    for stale in {out / f"{name}-{part}.csv" for name in ("pairs", "triples") for part in ("train", "test")} - {
+        *tables
+    }:
+        if test_share and stale.exists():
+            raise InputError(f"{stale}: is from another split of the events; remove it or choose another --out")
     for path, table in tables.items():
         write_csv(path, table)
     return {path: table["event"].nunique() for path, table in tables.items()}
@@ -104,6 +112,7 @@ def evaluate(
     against: Path | None = None,
     trapezoid: bool = True,
 ) -> Figures:
+    check_out(out, ["result.json"], mark="trajectories.png")
     events = read_events(source)
     events = events.select(np.arange(len(events)) < (limit or len(events)))
     rival = load_model(against) if against else None
@@ -138,6 +147,7 @@ def _prepare_model_folder(out: Path) -> None:
     """Before the work, so that none of it is wasted."""
     if (out / MODEL_FILE).exists():
         raise InputError(f"{out}: already holds a model; remove it or choose another --out")
+    check_out(out, ["result.json", "vtype.add.xml"], mark="trajectories.png")
     out.mkdir(parents=True, exist_ok=True)
 
 

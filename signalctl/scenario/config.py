@@ -88,8 +88,8 @@ class SumoConfig:
         return round(self.steps_per_tick * self.step_s, 6)
 
     @property
-    def file_overrides(self) -> dict[str, str]:
-        return {key: ",".join(map(str, self.files(key))) for key in _FILE_LISTS if key in self.overrides}
+    def file_overrides(self) -> dict[str, list[Path]]:
+        return {key: self.files(key) for key in _FILE_LISTS if key in self.overrides}
 
     @cached_property
     def inputs(self) -> list[Path]:
@@ -141,7 +141,7 @@ def read_config(scenario: Scenario) -> SumoConfig:
     config = SumoConfig(path, own | overrides, overrides, scenario.incidents + incidents, fleet_files)
     if not config.files("net-file"):
         raise InputError(f"{path}: names no net-file; is it a SUMO configuration?")
-    if config.step_s <= 0:
+    if not 0 < config.step_s < math.inf:
         raise InputError(f"{path}: step-length must be above 0")
     for option in _FILE_LISTS:
         for missing in (file for file in config.files(option) if not file.is_file()):

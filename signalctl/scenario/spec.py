@@ -152,8 +152,9 @@ def load(source: str | Path | Scenario, overrides: Mapping[str, Any] | None = No
     for dotted, value in (overrides or {}).items():
         _assign(keys, dotted.split("."), value)
     _anchor_fleet(keys, Path.cwd())
+    given = {key: value for key, value in keys.items() if value is not None or key not in Scenario.model_fields}
     try:
-        scenario = Scenario.model_validate({key: value for key, value in keys.items() if value is not None})
+        scenario = Scenario.model_validate(given)
     except ValidationError as error:
         raise InputError(f"{origin}: {describe(error)}") from None
     if scenario.sumocfg is None:
@@ -171,7 +172,11 @@ def _locate(source: str | Path) -> Path:
     if Path(source).is_file():
         return Path(source).absolute()
     if str(source) in bundled_names():
+        if Path(source, "scenario.yaml").exists():
+            raise InputError(f"{source}: is both a bundled scenario and a folder here; for yours, give ./{source}")
         return BUNDLED / f"{source}.yaml"
+    if (imported := Path(source, "scenario.yaml")).is_file():
+        return imported.absolute()
     raise InputError(f"{source}: no such file, and not a bundled scenario ({', '.join(bundled_names())})")
 
 

@@ -1,7 +1,7 @@
 """SUMO's command line for one episode, and the files that we add to the scenario's."""
 
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement
 
@@ -11,6 +11,7 @@ from signalctl.network.programs import GREEN
 from signalctl.network.signal import Signal
 from signalctl.scenario.config import SumoConfig
 from signalctl.scenario.spec import Scenario
+from signalctl.scenario.xml_file import reading
 
 OURS = "signalctl."  # keeps our outputs apart from any that the scenario names alike
 OBSTACLE = "signalctl.incident"
@@ -35,18 +36,32 @@ _FIXED = {
 _PER_RUN = ("seed", "output-prefix", "tripinfo-output", "statistic-output", "remote-port", "configuration-file")
 
 
-def sumo_options(scenario: Scenario, config: SumoConfig, seed: int, folder: Path, added: Path) -> dict[str, str]:
+def plain_name(folder: Path, path: Path) -> str:
+    """SUMO splits a path at commas and decodes percent signs, so such a folder gets a link in ours."""
+    if not set(str(path.parent)) & set(",%"):
+        return str(path)
+    link = folder / f"{OURS}link-{len(list(folder.iterdir()))}"
+    link.symlink_to(path.parent)
+    return str(link / path.name)
+
+
+def sumo_options(
+    scenario: Scenario, config: SumoConfig, seed: int, folder: Path, added: Path, name_of: Callable[[Path], str]
+) -> dict[str, str]:
     for key in set(config.overrides) & {*_FIXED, *_PER_RUN}:
         raise InputError(f"{scenario.name}: sumo_options: '{key}' is set by signalctl")
     options = {} if "time-to-teleport" in config.options else {"time-to-teleport": "-1"}
-    options |= config.overrides | config.file_overrides | _FIXED | _validation(config)
+    options |= config.overrides | _FIXED | _validation(config)
     if scenario.demand_scale != 1:
-        options["scale"] = str(scenario.demand_scale * float(config.options.get("scale", 1)))
+        with reading(config.path):
+            options["scale"] = str(scenario.demand_scale * float(config.options.get("scale", 1)))
     if scenario.end_s is not None:
         options["end"] = str(scenario.end_s)
+    files = config.file_overrides | {"additional-files": [*config.files("additional-files"), added]}
+    options |= {key: ",".join(map(name_of, paths)) for key, paths in files.items()}
     return options | {
+        "configuration-file": name_of(config.path),
         "seed": str(seed),
-        "additional-files": ",".join(map(str, [*config.files("additional-files"), added])),
         # SUMO puts the prefix before each output's name, detectors' files too. Climbing to the root and down to our
         # folder therefore keeps every output out of the user's.
         "output-prefix": "../" * 64 + f"{folder.relative_to(folder.anchor)}/",

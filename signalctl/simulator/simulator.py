@@ -51,12 +51,13 @@ class Simulator:
         self._numbers = range(loops)
         self._process: subprocess.Popen[bytes] | None = None
         self._open = False
-        arguments = ["-c", str(config.path), *as_arguments(options)]
+        arguments = as_arguments(options)
         if backend == "libsumo" and not gui:
             self._start_libsumo(arguments)
         else:
             self._start_traci(arguments, gui)
-        self.time_s = self.api.simulation.getTime()
+        with self.explained():
+            self.time_s = self.api.simulation.getTime()
 
     @classmethod
     def libsumo_is_free(cls) -> bool:

@@ -36,7 +36,7 @@ def run(
 
     `overrides` are scenario keys as for `--set`, such as `{"end_s": 900, "rules.yellow_s": 4}`.
     """
-    episode = jobs.Run(load(scenario, overrides), agent if callable(agent) else str(agent), seed, backend)
+    episode = jobs.Run(load(scenario, overrides), plan.contender(agent), seed, backend)
     with Workers(1, fresh=True, preload=jobs.preload) as workers, tempfile.TemporaryDirectory() as scratch:
         [result] = workers.map(partial(jobs.episode_in, Path(out or scratch), gui=gui), [episode])
     return result

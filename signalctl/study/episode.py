@@ -1,6 +1,7 @@
 """One episode of one agent, from a scenario to a run folder."""
 
 import json
+import operator
 import platform
 import shutil
 import traceback
@@ -13,15 +14,17 @@ from typing import Any, cast
 import numpy as np
 
 from signalctl.agents import REFERENCES, AgentFactory, find_agent
+from signalctl.agents.policy import POLICY_FILE, Policy
 from signalctl.errors import InputError, SignalctlError
-from signalctl.files import write_text
+from signalctl.files import check_out, write_text
 from signalctl.loop import BadRequest, Control, ControlLoop, Site
-from signalctl.scenario.spec import Scenario, load
+from signalctl.scenario.spec import BUNDLED, Scenario, load
 from signalctl.sensing.faults import Faults
 from signalctl.shield.audit import audit, read_log
 from signalctl.simulator.launch import OURS, sumo_options
 from signalctl.simulator.simulator import Backend
 from signalctl.study import metrics
+from signalctl.study.identity import file_digest
 
 FORMAT_VERSION = 1
 QUEUE_SAMPLE_TICKS = 7  # shares no factor with the usual cycles, so the samples fall on every part of one
@@ -33,7 +36,7 @@ def check(scenario: Scenario, agents: Iterable[str | AgentFactory]) -> Site:
     """Refuse whatever can be known to be wrong without running SUMO."""
     site = Site.of(scenario)
     _ = site.fleet  # reads its models
-    sumo_options(scenario, site.config, 0, Path("/"), Path())
+    sumo_options(scenario, site.config, 0, Path("/"), Path(), str)
     Faults(scenario.detector_faults, site.network.loops, np.random.default_rng(0))
     for agent in agents:
         if agent not in REFERENCES:
@@ -50,7 +53,7 @@ def preload() -> None:
     from signalctl.simulator.simulator import import_libsumo
 
     import_libsumo()
-    site = Site.of(load("junction"))
+    site = Site.of(load(BUNDLED / "junction.yaml"))
     shield = site.shield()
     observation = Observation(site.network, Sensors(site.network, shield.signals), shield)
     for name in (*BUILT_IN, *PRETRAINED):
@@ -64,7 +67,7 @@ def play(loop: ControlLoop, agent: str | AgentFactory, each_tick: Callable[[], N
         while not loop.done:
             try:
                 requests = act(loop.observation) if act else None
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 raise _agent_failed(agent, f"at {loop.time_s:g} s", error) from error
             try:
                 loop.step(requests)
@@ -100,8 +103,11 @@ def run_episode(
 
     `details` adds what a report draws. It slows the run and leaves its trips as they are.
     """
-    site = check(scenario, [agent])
-    hashes, queues = site.config.hashes(), metrics.QueueCounts()
+    site, seed = check(scenario, [agent]), operator.index(seed)
+    check_out(out, (*_KEPT, "outputs", "result.json"), mark="result.json")
+    for lost in {(out / name).resolve() for name in _KEPT} & {file.resolve() for file in site.config.inputs}:
+        raise InputError(f"{lost}: the scenario reads this file, which would be lost; give another --out")
+    hashes, queues = site.config.hashes() | _policy_hash(agent), metrics.QueueCounts()
     with ControlLoop(site, seed, control=_control(agent), backend=backend, gui=gui) as loop:
         roads = np.array([not lane.is_crossing for lane in site.network.lanes], bool)
         sample_at_s = site.scored_from_s + QUEUE_SAMPLE_TICKS
@@ -153,6 +159,13 @@ def run_episode(
     return result
 
 
+def _policy_hash(agent: str | AgentFactory) -> dict[str, str]:
+    found = None if agent in REFERENCES else find_agent(agent)
+    if isinstance(found, Policy) and Path(found.source).is_file():
+        return {POLICY_FILE: file_digest(Path(found.source))}
+    return {}
+
+
 def _recorder(loop: ControlLoop) -> Any:
     from signalctl.study.details.recorder import Recorder  # it needs pandas, which other runs can do without
 
@@ -172,11 +185,11 @@ def _build(agent: str | AgentFactory, site: Site, rng: np.random.Generator) -> A
         return find_agent(agent)(site.network, site.scenario, rng)
     except InputError:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise _agent_failed(agent, "to start", error) from error
 
 
-def _agent_failed(agent: str | AgentFactory, when: str, error: Exception) -> SignalctlError:
+def _agent_failed(agent: str | AgentFactory, when: str, error: BaseException) -> SignalctlError:
     place = traceback.extract_tb(error.__traceback__)[-1]
     where = f"{Path(place.filename).name}, line {place.lineno}"
     return SignalctlError(f"agent '{_name(agent)}' failed {when}: {type(error).__name__}: {error} ({where})")

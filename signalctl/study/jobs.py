@@ -5,6 +5,7 @@ import json
 import sys
 import tempfile
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -52,6 +53,10 @@ def preload() -> None:
     from signalctl.study import episode
 
     episode.preload()
+    _read_files()  # From now, since an agent's module may read a file as the request that names it arrives.
+
+
+_read_files = cache(identity.ReadFiles)
 
 
 def checked_case(agents: list[Contender], case: Case) -> Inputs:
@@ -91,7 +96,7 @@ def episode_in(out: Path, run: Run, gui: bool = False) -> dict[str, Any]:
 
 def episode_files(run: Run) -> dict[str, bytes]:
     """Run one episode and return its folder's content, so that only the caller ever writes to the study's folder."""
-    read = identity.ReadFiles() if callable(run.agent) or ":" in run.agent else None
+    read = _read_files() if callable(run.agent) or ":" in run.agent else None
     with tempfile.TemporaryDirectory() as out:
         try:
             episode_in(Path(out), run)

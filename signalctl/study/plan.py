@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from signalctl.agents import AgentFactory
+from signalctl.agents import NAMES, AgentFactory
 from signalctl.errors import InputError
 from signalctl.scenario.spec import Scenario
 
@@ -95,7 +95,12 @@ def labelled(agents: Contender | Path | Iterable[Any]) -> dict[str, Contender]:
         labels = [getattr(agent, "__name__", str(agent)) for agent in listed]
         refuse_repeats("agent", labels)
         agents = dict(zip(labels, listed, strict=True))
-    return {label: agent if callable(agent) else str(agent) for label, agent in agents.items()}
+    return {label: contender(agent) for label, agent in agents.items()}
+
+
+def contender(agent: Contender | Path) -> Contender:
+    """A path stays a path, even one that is spelled like a built-in agent."""
+    return agent if callable(agent) else f"./{agent}" if isinstance(agent, Path) and str(agent) in NAMES else str(agent)
 
 
 def refuse_repeats(what: str, values: Iterable[Hashable], advice: str = "") -> None:

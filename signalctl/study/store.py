@@ -5,13 +5,14 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from signalctl.errors import InputError
+from signalctl.files import check_out
 from signalctl.study.identity import file_digest
 
 AGENT_FILES = "agent-files.json"
@@ -41,12 +42,13 @@ class Store:
         self._file_digest = cache(file_digest)
 
     @contextmanager
-    def locked(self, on_wait: Callable[[], object]) -> Iterator[None]:
+    def locked(self, on_wait: Callable[[], object], further_files: Iterable[str] = ()) -> Iterator[None]:
         """One study at a time. The system lifts the lock however its holder ends."""
+        check_out(self.root, (*TABLES, *further_files), mark=".lock")
         try:
             self.root.mkdir(parents=True, exist_ok=True)
             lock = (self.root / ".lock").open("a")
-        except (FileExistsError, NotADirectoryError, PermissionError) as error:
+        except PermissionError as error:
             raise InputError(f"{self.root}: cannot be the output folder ({error.strerror})") from None
         with lock:
             try:

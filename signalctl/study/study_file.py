@@ -8,8 +8,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, JsonValue, StrictInt, ValidationError
 
+from signalctl.agents import NAMES
 from signalctl.errors import InputError
-from signalctl.scenario.spec import FLEET_PATHS, Keys, load
+from signalctl.scenario.spec import FLEET_PATHS, Keys, bundled_names, load
 from signalctl.scenario.yaml_file import describe, read_yaml
 from signalctl.study import plan
 
@@ -71,10 +72,12 @@ def read_study(path: Path, overrides: Mapping[str, Any] | None = None) -> plan.S
 def _expand(file: StudyFile, folder: Path, overrides: Mapping[str, Any]) -> plan.Study:
     def beside(name: Any) -> Any:
         path = folder / Path(name).expanduser()
-        return str(path) if path.exists() else name
+        return str(path) if path.is_file() or (path.exists() and name not in (*NAMES, *bundled_names())) else name
 
     def located(keys: Mapping[str, Any]) -> dict[str, Any]:
-        return {key: beside(v) if key in FLEET_PATHS and isinstance(v, str) else v for key, v in keys.items()}
+        return {
+            key: beside(v) if key in (*FLEET_PATHS, "sumocfg") and isinstance(v, str) else v for key, v in keys.items()
+        }
 
     agents = {label: beside(agent) for label, agent in plan.labelled(",".join(file.agents)).items()}
     sweep = {key: _as_list(values) for key, values in file.sweep.items()}

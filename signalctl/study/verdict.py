@@ -41,7 +41,8 @@ def judge(summary: pd.DataFrame, differences: pd.DataFrame) -> Verdict:
     unbeaten = pairs[~pairs.significant]
     if gap.difference == 0:
         finding = f"{best.agent} and {second} tie for the least delay, {best.delay_s:.1f} s per vehicle"
-    elif best.runs < 2:
+        return Verdict(None, False, "; ".join([finding, *caveats]) + ".")
+    if best.runs < 2:
         finding += ", but one seed cannot show whether that is significant"
     elif not gap.significant:
         finding += f", but the difference is not significant over {best.runs} seeds ({p_text(gap.p_holm)})"
@@ -67,4 +68,4 @@ def overall(verdicts: Sequence[Verdict], failed_runs: int) -> str:
     ]
     if failed_runs:
         findings.append(f"{failed_runs} of the runs failed, and their agents are not ranked in those cases")
-    return ("; ".join(findings) or "No run has a delay") + "."
+    return ("; ".join(findings) or "No case has a best agent") + "."

@@ -20,7 +20,7 @@ from pydantic import ValidationError
 from signalctl.agents import find_agent
 from signalctl.agents.policy import FORMAT_VERSION, POLICY_FILE, Policy, read_arrays, write_arrays
 from signalctl.errors import InputError
-from signalctl.files import write_text
+from signalctl.files import check_out, write_text
 from signalctl.scenario.spec import Scenario, load
 from signalctl.scenario.yaml_file import describe
 from signalctl.study.episode import check, preload
@@ -86,6 +86,7 @@ def train(
     out, learner_class = Path(out), learner_of(method)
     budget = Budget(minutes, steps, rounds) if (minutes, steps, rounds) != (None,) * 3 else Budget(DEFAULT_MINUTES)
     settings, start = _settings(method, learner_class, options or {}), _start(method, start_from)
+    check_out(out, ["result.json", "learning-curve.csv", "learning-curve.png"], mark=POLICY_FILE)
     loaded = [load(source) for source in ([scenarios] if isinstance(scenarios, Source) else scenarios)]
     sites = [check(scenario, [start or "random"]) for scenario in loaded]
     for site in (site for site in sites if not site.network.signals):
@@ -187,6 +188,7 @@ class _Run:
         if cost < min((earlier.get("validation", math.inf) for earlier in self.history), default=math.inf):
             kept = {"round": row["round"], "steps": row["steps"], "validation": float(cost)}
             versions = {"signalctl": version("signalctl"), "sumo": version("libsumo")}
+            (self.out / "result.json").unlink(missing_ok=True)  # It reports on the policy that this one replaces.
             replace(policy, training=self.recipe | {"kept": kept, "versions": versions}).save(self.out)
         row["validation"], self.due_steps = float(cost), row["steps"] + TRAINING_PER_VALIDATION * steps
 
@@ -197,6 +199,8 @@ class _Run:
     def _resume(self) -> None:
         path = self.out / CHECKPOINT_FILE
         state, header = read_arrays(path)
+        if not header.get("history") and not (self.out / POLICY_FILE).exists():
+            return  # That run failed before it had done anything.
         try:
             for key in (key for key, value in self.recipe.items() if header["recipe"][key] != value):
                 raise InputError(f"{self.out}: holds a training run that differs in '{key}'; give another folder")

@@ -24,6 +24,7 @@ from signalctl.study.workers import Workers
 
 FORMAT_VERSION = 1
 PLAN_FILE = "plan.add.xml"
+PAPERS = ("result.json", "timings.csv", "search.csv")
 MOST_MINUTES = 7 * 24 * 60
 MOST_SEEDS = 1000
 CHECK_RUN_COST = 1.3  # over a run of the search: it also records emissions and lights
@@ -53,7 +54,7 @@ def retime(
     """`out` holds the best plan so far at all times; `result.json` is written last."""
     until_s, progress = time.monotonic() + 60 * settings.minutes, progress or RetimingProgress()
     site = _checked(scenario, out, settings)
-    with Store(out).locked(on_wait=partial(progress.waiting, out)):
+    with Store(out).locked(on_wait=partial(progress.waiting, out), further_files=(PLAN_FILE, "sheets", *PAPERS)):
         search = _search(site, out, settings, until_s, progress)
         documents.write_sheets(site, search.best, out)
         write_csv(out / "search.csv", pd.DataFrame(search.runs))
@@ -87,7 +88,7 @@ def _search(site: Site, out: Path, settings: Settings, until_s: float, progress:
     with Workers(settings.workers, fresh=True, preload=jobs.preload) as workers:
         search = Search(site, workers, settings.min_cycle_s)
         # An earlier verdict must not stand beside this plan.
-        for stale in [out / "result.json", *(out / name for name in TABLES), *out.glob("sheets/*.csv")]:
+        for stale in [*(out / name for name in (*PAPERS, *TABLES)), *out.glob("sheets/[0-9][0-9]*-*.csv")]:
             stale.unlink(missing_ok=True)
         check_runs = math.ceil(2 * settings.seeds / workers.count) * CHECK_RUN_COST
         check_runs += math.ceil(2 / workers.count) * DETAILED_RUN_COST

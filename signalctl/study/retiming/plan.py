@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 from xml.etree import ElementTree
 
 import numpy as np
@@ -68,5 +69,5 @@ def write_plan(path: Path, signals: Iterable[Signal], plan: Plan) -> None:
 
 def with_plan(site: Site, path: Path) -> Scenario:
     """The scenario with the plan loaded last, which makes it the active one."""
-    files = ",".join(str(file.absolute()) for file in [*site.config.files("additional-files"), path])
+    files = ",".join(quote(str(file.absolute())) for file in [*site.config.files("additional-files"), path])
     return site.scenario.model_copy(update={"sumo_options": site.config.overrides | {"additional-files": files}})
