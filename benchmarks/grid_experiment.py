@@ -41,8 +41,8 @@ def main(
     size: int = 8,
     duration_s: int = 3600,
     training_episode_s: int = 600,
-    training_episodes: int = 60,
-    seeds: int = 10,
+    training_episodes: int = 36,
+    seeds: int = 5,
     workers: int | None = None,
 ) -> None:
     def grid(demand: str, seconds: int) -> Scenario:
@@ -55,6 +55,7 @@ def main(
     budget = {
         "steps": training_episodes * training_episode_s,
         "validation_seeds": 1,
+        "validation_share": 0.3,
         "test_seeds": 0,
         "workers": workers,
     }

@@ -149,6 +149,12 @@ class ControlLoop:
     def time_s(self) -> float:
         return self.simulator.time_s
 
+    @property
+    def override_rate(self) -> float | None:
+        """The share of requests so far that the shield overrode."""
+        requests = self.shield.tick * len(self._signal_ids) if self.shielded else 0
+        return float(self.shield.signals["overrides"].sum() / requests) if requests else None
+
     def step(self, requests: ArrayLike | None = None) -> None:
         """Ask for a phase at each signal, and run one tick. Raises BadRequest for anything else."""
         simulator, start_s = self.simulator, self.simulator.time_s

@@ -85,9 +85,9 @@ def score(site: Site, agent: str | AgentFactory, seed: int) -> dict[str, Any]:
 
 
 def trips_of(loop: ControlLoop) -> dict[str, Any]:
-    """The trip figures of a finished episode, and the `steps` (simulated seconds) that it took."""
+    """The trip figures of a finished episode, its `override_rate`, and the `steps` (simulated seconds) that it took."""
     figures = metrics.trip_figures(loop.folder / f"{OURS}tripinfo.xml", loop.site.scored_from_s, loop.time_s)
-    return figures | {"steps": round(loop.time_s - loop.site.config.begin_s)}
+    return figures | {"override_rate": loop.override_rate, "steps": round(loop.time_s - loop.site.config.begin_s)}
 
 
 def run_episode(
@@ -201,13 +201,12 @@ def _safety_figures(loop: ControlLoop) -> dict[str, Any]:
     fixed_order = loop.shielded and loop.site.scenario.rules.phase_order == "fixed"
     audits = [audit(signal, logs[signal.id], loop.time_s, fixed_order) for signal in signals]
     violations = [violation for found in audits for violation in found.violations]
-    decisions = loop.shield.tick * len(signals) if loop.shielded else 0
     return {
         "violations": len(violations),
         "violations_by_rule": dict(Counter(violation.rule for violation in violations)),
         "first_violations": [violation._asdict() for violation in violations[:MOST_LISTED_VIOLATIONS]],
         "longest_red_s": max((found.longest_red_s for found in audits), default=None),
-        "override_rate": float(loop.shield.signals["overrides"].sum() / decisions) if decisions else None,
+        "override_rate": loop.override_rate,
     }
 
 

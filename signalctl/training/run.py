@@ -33,7 +33,6 @@ from signalctl.training.logbook import Row, TensorBoard, write_curve
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
 CHECKPOINT_EVERY_S = 5
-TRAINING_PER_VALIDATION = 9  # in steps, so that validation takes a tenth of the work
 DEFAULT_MINUTES = 10
 
 Source = str | Path | Scenario
@@ -70,6 +69,7 @@ def train(
     networks: int | None = None,
     seed: int = 1,
     validation_seeds: int = 3,
+    validation_share: float = 0.1,
     test_seeds: int = 3,
     workers: int | None = None,
     cluster: str | None = None,
@@ -82,6 +82,7 @@ def train(
     start_from: a policy of this method, by folder or name.
     networks: let each generated scenario stand for this many networks from its generator.
     validation_seeds, test_seeds: for each scenario, to choose the policy that is kept and then to report on it.
+    validation_share: the part of all simulated time that goes to validation, in (0, 1].
     """
     out, learner_class = Path(out), learner_of(method)
     budget = Budget(minutes, steps, rounds) if (minutes, steps, rounds) != (None,) * 3 else Budget(DEFAULT_MINUTES)
@@ -95,6 +96,8 @@ def train(
         raise InputError("networks: needs a number above 0 and a scenario with a `generate` key")
     if not loaded or seed < 0 or validation_seeds < 1 or test_seeds < 0:
         raise InputError("training needs a scenario, a seed of 0 or more, and at least one validation seed")
+    if not 0 < validation_share <= 1:
+        raise InputError("validation_share: must be above 0 and at most 1")
 
     recipe = {
         "method": method,
@@ -112,7 +115,9 @@ def train(
         rollouts = Rollouts(episodes, pool)
         with closing(learner_class(rollouts, settings, start)) as learner, _held(out):
             first = learner.policy()
-            run = _Run(learner, recipe, episodes.held_out(FIRST_VALIDATION_SEED, validation_seeds), out)
+            run = _Run(
+                learner, recipe, episodes.held_out(FIRST_VALIDATION_SEED, validation_seeds), validation_share, out
+            )
             run.complete(budget, progress)
     write_curve(run.history, learner.cost_name, f"{method} on {', '.join(s.name for s in loaded)}"[:80], out)
 
@@ -137,7 +142,10 @@ def learner_of(method: str) -> type[Learner]:
 
 
 class _Run:
-    def __init__(self, learner: Learner, recipe: dict[str, Any], validation: list[Episode], out: Path) -> None:
+    def __init__(
+        self, learner: Learner, recipe: dict[str, Any], validation: list[Episode], share: float, out: Path
+    ) -> None:
+        self.training_per_validation = 1 / share - 1
         self.learner, self.recipe, self.validation, self.out = learner, recipe, validation, out
         self.history: list[Row] = []
         self.due_steps = 0.0
@@ -190,7 +198,7 @@ class _Run:
             versions = {"signalctl": version("signalctl"), "sumo": version("libsumo")}
             (self.out / "result.json").unlink(missing_ok=True)  # It reports on the policy that this one replaces.
             replace(policy, training=self.recipe | {"kept": kept, "versions": versions}).save(self.out)
-        row["validation"], self.due_steps = float(cost), row["steps"] + TRAINING_PER_VALIDATION * steps
+        row["validation"], self.due_steps = float(cost), row["steps"] + self.training_per_validation * steps
 
     def _checkpoint(self) -> None:
         header = {"recipe": self.recipe, "history": self.history, "due_steps": self.due_steps}

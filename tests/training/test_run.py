@@ -19,7 +19,7 @@ from signalctl.training import train
 from signalctl.training.episodes import FIRST_TEST_SEED, FIRST_VALIDATION_SEED, Episode, Episodes, overall
 
 pytestmark = pytest.mark.usefixtures("in_this_process")
-SMALL = {"options": {"population": 4}, "validation_seeds": 1, "test_seeds": 0}
+SMALL = {"options": {"population": 4}, "validation_seeds": 1, "validation_share": 1, "test_seeds": 0}
 
 
 def curve(folder):
@@ -40,13 +40,8 @@ def test_seeds_are_averaged_and_scenarios_multiplied():
     assert overall([Episode(first, 1), Episode(first, 2), Episode(second, 1)], [1, 7, 100]) == pytest.approx(20)
 
 
-@pytest.fixture
-def every_round_validated(monkeypatch):
-    monkeypatch.setattr("signalctl.training.run.TRAINING_PER_VALIDATION", 0)
-
-
 @pytest.mark.parametrize("method", ["neuroevolution", "genetic"])
-def test_a_run_that_was_cut_short_ends_as_an_unbroken_one(toy, tmp_path, method, every_round_validated):
+def test_a_run_that_was_cut_short_ends_as_an_unbroken_one(toy, tmp_path, method):
     def interrupt(row):
         if row["round"] == 2:
             raise KeyboardInterrupt
@@ -62,7 +57,7 @@ def test_a_run_that_was_cut_short_ends_as_an_unbroken_one(toy, tmp_path, method,
         np.testing.assert_equal(cut, whole)
 
 
-def test_the_best_validated_policy_is_kept_and_logged(toy, tmp_path, every_round_validated):
+def test_the_best_validated_policy_is_kept_and_logged(toy, tmp_path):
     result = train(toy, out=tmp_path, steps=3000, **SMALL)
     rows = curve(tmp_path)
     assert [row["steps"] for row in rows] == ["0", "1200", "2400", "3600"]

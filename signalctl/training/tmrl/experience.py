@@ -85,9 +85,7 @@ def collect(job: Job) -> Experience:
             announced.append(seen.lanes["announced"].copy())
             jams += seen.lanes["jam"]
         loop.finish()
-        overridden = seen.signals["overrides"].sum() / (seen.tick * len(network.signals))
-        figures = trips_of(loop) | {"override_rate": overridden}
-        flows = seen.lanes["arrival_rate"]
+        figures, flows = trips_of(loop), seen.lanes["arrival_rate"]
     delay, fuel = (np.repeat(np.array(rates), TRUTH_EVERY, axis=0) for rates in (delays, fuels))
     decisions, hindsight = recorder.by_signal(), _hindsight(np.array(announced), jams)
     for number, rows in enumerate(decisions):

@@ -15,7 +15,7 @@ from signalctl.agents.tmrl import INPUTS, junction_keys
 from signalctl.agents.tmrl_network import LOCAL, SHARED
 from signalctl.errors import InputError
 from signalctl.training.episodes import site_of
-from signalctl.training.learner import Learner, Rollouts, Settings
+from signalctl.training.learner import Figures, Learner, Rollouts, Settings
 from signalctl.training.tmrl.batches import CHUNK, Chunk, by_size, clusters_of, collate, shuffled_chunks
 from signalctl.training.tmrl.experience import Job, Track, collect
 from signalctl.training.tmrl.model import CRITIC, Batch, Model, contrastive_loss
@@ -24,6 +24,7 @@ CLIP = 0.2
 EMBEDDING_EVERY = 8  # gradient steps
 UNSURE = 0.15  # the entropy from which every decision is learned from
 LEAST_KEPT = 0.25
+OVERRIDE_COST = 10  # each percent of requests overridden counts as a tenth more delay
 
 
 class TmrlSettings(Settings):
@@ -137,6 +138,11 @@ class TransferLearner(Learner):
             "min_green_multiplier": self.multipliers[0],
             "max_cycle_multiplier": self.multipliers[1],
         }
+
+    def cost(self, figures: Figures) -> float:
+        """Without masks, the policy that is kept must also have learned the constraints."""
+        learns_rules = self.settings.constraints and not self.settings.masks
+        return super().cost(figures) * (1 + learns_rules * OVERRIDE_COST * (figures["override_rate"] or 0))
 
     @torch.no_grad()
     def _judged(self, whole: Chunk, mean_costs: np.ndarray) -> Chunk:
