@@ -20,6 +20,7 @@ DRIVER_TYPE = "signalctl.driver"
 # A car that is given the calibrated driver stays the same car.
 _BODY = ("Length", "Width", "Height", "Mass", "EmissionClass", "ShapeClass", "Color", "SpeedFactor", "SpeedDeviation")
 _SUMO_DRIVES = -1
+LCA_LEFT, LCA_RIGHT, LCA_STRATEGIC = 2, 4, 8  # TraCI's lane-change flags
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,7 @@ class FleetControl:
             vehicle.setSpeed(name, wanted)
 
     def _surroundings(self, policy: Policy, name: str) -> tuple[float, ...] | None:
-        """None outside what the policy was trained on: on an open road, or at or behind a crawl."""
+        """None outside what the policy was trained on: on an open road, at or behind a crawl, or changing lanes."""
         vehicle = self._api.vehicle
         speed = vehicle.getSpeed(name)
         if not policy.min_speed_mps <= speed <= policy.max_speed_mps:
@@ -127,6 +128,10 @@ class FleetControl:
         if not leader or not 0 < gap <= policy.max_gap_m:
             return None
         if (leader_speed := vehicle.getSpeed(leader)) < policy.min_speed_mps:
+            return None
+        # SUMO adjusts a car's speed to find a gap in the lane that its route needs. Overruled, it can get stuck.
+        wishes = (vehicle.getLaneChangeState(name, side)[0] for side in (-1, 1))
+        if any(wish & LCA_STRATEGIC and wish & (LCA_LEFT | LCA_RIGHT) for wish in wishes):
             return None
         follower, follower_gap = vehicle.getFollower(name, policy.max_gap_m)
         if follower and 0 <= follower_gap <= policy.max_gap_m:
