@@ -13,6 +13,7 @@ from signalctl.agents.features import LANE_FEATURES, PHASE_FEATURES, SERVICE_FEA
 from signalctl.agents.policy import Policy
 from signalctl.agents.timing_plan import TimingPlan
 from signalctl.agents.tmrl_network import LOCAL, SHARED, packed
+from signalctl.compiled import kernel
 from signalctl.errors import InputError
 from signalctl.network.model import Network
 from signalctl.scenario.spec import Scenario
@@ -20,6 +21,8 @@ from signalctl.sensing.observation import Observation
 
 INPUTS = {"lane": LANE_FEATURES, "service": SERVICE_FEATURES, "phase": PHASE_FEATURES, "rule": Weights._fields}
 SPLIT_NOISE = 0.25  # of a green's logarithm, while training
+RULE_SCALE = 1e6  # drowns the noise of exploration
+SPILLING = 2.5  # greens that left a queue, on a lane that can block another junction
 
 
 def junction_keys(network: Network) -> list[str]:
@@ -30,6 +33,20 @@ def junction_keys(network: Network) -> list[str]:
     )
     digests = (hashlib.sha256(shape.encode()).hexdigest()[:12] for shape in shapes)
     return [f"{signal.id} {digest}" for signal, digest in zip(network.signals, digests, strict=True)]
+
+
+@kernel
+def _leave_spillback_to_rule(
+    spans: np.ndarray, lanes: np.ndarray, rule: np.ndarray, deciding: np.ndarray, scores: np.ndarray
+) -> None:
+    """The harm of a queue that spills back comes minutes later and streets away, beyond what training sees."""
+    for number in range(len(spans)):
+        span = spans[number]
+        for lane in lanes[span.first_lane : span.first_lane + span.lanes]:
+            if lane.blocks_others and lane.backlog >= SPILLING:
+                deciding[number] = False
+                for phase in range(span.first_phase, span.first_phase + span.phases):
+                    scores[phase] = RULE_SCALE * rule[phase]
 
 
 class Tmrl(Agent):
@@ -77,9 +94,13 @@ class Tmrl(Agent):
         if deciding is not None:
             features.deciding[:] = deciding
         rule = self._rule.scores(observation) if self._rule else self._no_rule
+        scores = np.zeros(len(rule))
+        if self._rule:
+            _leave_spillback_to_rule(observation.spans, observation.lanes, rule, features.deciding, scores)
         rows = features.lanes, features.service, features.phases, features.deciding
         lights = observation.spans, observation.signals, observation.phases
-        return tmrl_network.scores(*lights, *rows, rule, self.hints, *self._model)
+        tmrl_network.scores(*lights, *rows, rule, self.hints, scores, *self._model)
+        return scores
 
     def _choose(self, observation: Observation) -> NDArray[np.int64]:
         scores = self.scores(observation, None if self._masked else True)

@@ -37,21 +37,21 @@ def scores(
     deciding: np.ndarray,
     rule: np.ndarray,
     hints: np.ndarray,
+    found: np.ndarray,
     masked: bool,
     mixed: bool,
     transfer: bool,
     local_of: np.ndarray,
     shared: np.ndarray,
     local: np.ndarray,
-) -> np.ndarray:
-    """A score for each phase of each deciding signal. Fills `hints` from the hand-written `rule`'s scores.
+) -> None:
+    """Fills `found` with a score for each phase of each deciding signal, and `hints` from the hand-written `rule`.
 
     Where a signal has a local policy, the gate mixes the two policies' probabilities if `mixed`, and else their scores.
     """
-    w, found = shared[0], np.zeros(len(phases))
-    which = np.flatnonzero(deciding)
+    w, which = shared[0], np.flatnonzero(deciding)
     if not len(which):
-        return found
+        return
     # The deciding signals' rows, one after another, so that each layer is one matrix product.
     lane_rows = np.empty((spans["lanes"][which].sum(), LANE), np.float32)
     phase_rows = np.zeros((spans["phases"][which].sum(), SERVICE * CODE + PHASE), np.float32)
@@ -78,7 +78,6 @@ def scores(
             correction = _layer(_layer(inputs, own.local, True), own.local_score, False)[:, 0]
             gate = transfer / (1 + np.exp(-_layer(junctions[place : place + 1, CODE:].copy(), own.gate, False)[0, 0]))
             _mix(mine, mine + correction, gate, mixed)
-    return found
 
 
 def packed(layers: dict[str, np.ndarray], count: int) -> np.ndarray:
