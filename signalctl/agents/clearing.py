@@ -1,7 +1,8 @@
 """Clearing a junction well on the way from one phase to another. Our own agents all choose through here.
 
 If a permissive turn ends while turners still wait inside the junction, cross traffic drives in among them, and each
-can end up waiting for another for good. Programs avoid this by running the protected turn next; so do we.
+can end up waiting for another for good. Programs avoid this by running the protected turn next; so do we. Two
+junctions that stand close together lock the same way, when each one's turners back up into the other.
 
 A crossing takes far longer to clear than a lane. Programs therefore end the walk first, while the vehicles beside it
 drive on; so do we.
@@ -14,6 +15,7 @@ from signalctl.compiled import kernel
 from signalctl.sensing.observation import Observation
 
 CROWDED_VEH = 1.9  # fewer turners than this get out during the yellow
+MAY_LINGER_S = 30  # inside the junction, for a turner who has passed the stop line
 NEXT_GREEN_S = 60  # the usual time until a street is served again
 SLOW_CHANGE_S = 7  # longer than vehicles take to clear
 
@@ -44,6 +46,7 @@ def _divert(
         walks = span.lanes > 0 and lanes[-1].is_crossing
         if walks and _adds_walk(present, wanted, lanes, cells) and _waiting_at_red(lanes):
             wanted = _best_without_walk(present, wanted, own, phases, lanes, cells)
+        wanted = _freeing_turners(present, wanted, own, phases, lanes, cells)
         if wanted != present:
             wanted = _stranding_fewest(present, wanted, own, phases, lanes, cells)
         chosen[number] = _timing_walks(now, present, wanted, phases, lanes, cells) if walks else wanted
@@ -70,6 +73,28 @@ def _best_without_walk(
 
 
 @kernel
+def _freeing_turners(
+    present: int, wanted: int, scores: np.ndarray, phases: np.ndarray, lanes: np.ndarray, cells: np.ndarray
+) -> int:
+    """A lane only a few cars from the signal behind it gets its protected turn as soon as turners fill it."""
+    best = -np.inf
+    for lane in range(len(lanes)):
+        full = (
+            lanes[lane].hemmed_in and lanes[lane].present and lanes[lane].inside + lanes[lane].stalled_s >= CROWDED_VEH
+        )
+        for phase in range(len(phases) if full and cells[present * len(lanes) + lane].opposed else 0):
+            cell = phase * len(lanes) + lane
+            if (
+                phases[phase].allowed
+                and _green(cells, cell) > 0.99
+                and not cells[cell].opposed
+                and scores[phase] > best
+            ):
+                best, wanted = scores[phase], phase
+    return wanted
+
+
+@kernel
 def _stranding_fewest(
     present: int, wanted: int, scores: np.ndarray, phases: np.ndarray, lanes: np.ndarray, cells: np.ndarray
 ) -> int:
@@ -86,8 +111,11 @@ def _stranding_fewest(
 def _stranded(present: int, phase: int, lanes: np.ndarray, cells: np.ndarray) -> float:
     stranded = 0.0
     for lane in range(len(lanes)):
-        if lanes[lane].inside >= CROWDED_VEH and cells[present * len(lanes) + lane].opposed:
-            stranded += lanes[lane].inside * (_green(cells, phase * len(lanes) + lane) == 0)
+        inside = lanes[lane].inside
+        if lanes[lane].hemmed_in and lanes[lane].gap_s < min(lanes[lane].green_s, MAY_LINGER_S):
+            inside += CROWDED_VEH  # Here a single one is too many.
+        if inside >= CROWDED_VEH and cells[present * len(lanes) + lane].opposed:
+            stranded += inside * (_green(cells, phase * len(lanes) + lane) == 0)
     return stranded
 
 

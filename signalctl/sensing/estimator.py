@@ -37,7 +37,7 @@ LANE = record(
     "downstream_queue downstream_fullness upstream_queue turning inside backlog "
     # Kept between ticks by the estimator alone.
     "announced announced_rate lane_bias jam",
-    "is_crossing blocks_others present failed",
+    "is_crossing blocks_others hemmed_in present failed",
 )
 APPROACH = record("first_lane lanes", "queue load upstream_queue rate announced_rate", "flowing")
 ADVANCE = record("loop approach first_share", "distance_m travel_s elsewhere", "borrowed jammed")

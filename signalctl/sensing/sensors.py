@@ -37,6 +37,7 @@ class Sensors:
                 lane = self.lanes[first + offset]
                 lane["approach"], lane["first_stop"], lane["stops"] = number, len(stop_loops), len(loops)
                 lane["blocks_others"] = has_junction_behind(approach.edge)
+                lane["hemmed_in"] = any(advance.loop in counting for advance in approach.advances)
                 stop_loops += loops
                 if feeding := [advance for advance in approach.advances if advance.shares[offset] > 0.1]:
                     lane["lookahead"] = min(HORIZON - 1, max(advance.travel_s for advance in feeding) / network.tick_s)
