@@ -95,7 +95,7 @@ class Tmrl(Agent):
             features.deciding[:] = deciding
         rule = self._rule.scores(observation) if self._rule else self._no_rule
         scores = np.zeros(len(rule))
-        if self._rule:
+        if self._rule and self._masked:
             _leave_spillback_to_rule(observation.spans, observation.lanes, rule, features.deciding, scores)
         rows = features.lanes, features.service, features.phases, features.deciding
         lights = observation.spans, observation.signals, observation.phases
