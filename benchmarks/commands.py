@@ -57,7 +57,8 @@ def lines(scenario: Path, data: Path, large: bool) -> dict[str, str | None]:
 
     given = shlex.quote(str(scenario))
     one_round = "--rounds 1 --validation-seeds 1 --test-seeds 0 --out out"
-    events, window = data / "trajectories" / "pairs-train.csv.gz", "" if large else "--from 16:00 --to 16:15"
+    events = data / "trajectories" / "pairs-train.csv.gz"
+    window = "" if large else "--date 2025-11-18 --from 16:00 --to 16:15"
     return {
         "plain `sumo`, with emissions": f"sumo -c {given} {PLAIN}",
         "`signalctl --help`": None if large else "--help",
