@@ -1,12 +1,10 @@
 """The time and memory of each command and Python interface, on a small and a large input. Needs a quiet machine."""
 
 import json
-import os
 import shlex
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from statistics import median
 
@@ -18,17 +16,22 @@ from signalctl import sumo_tools
 SIGNALCTL = [sys.executable, "-m", "signalctl"]
 PLAIN = "--no-step-log --no-warnings --time-to-teleport -1 --tripinfo-output trips.xml --device.emissions.probability 1"
 REPEATS = 3
+# A child's peak memory starts at its parent's, so a small process stands between.
+METER = """
+import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("\\n", status, time.perf_counter() - started, usage.ru_maxrss / 1024)
+"""
 
 
 def timed(command: list[str], folder: Path) -> tuple[float, float]:
     """Wall seconds, and the peak memory of its largest process in MB."""
-    started = time.perf_counter()
-    with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log, env=sumo_tools.environment())
-        _, status, usage = os.wait4(process.pid, 0)
-        log.seek(0)
-        assert status == 0, log.read()[-2000:]
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+    meter = [sys.executable, "-S", "-c", METER, *command]
+    done = subprocess.run(meter, cwd=folder, env=sumo_tools.environment(), capture_output=True, text=True, check=True)
+    status, wall_s, peak_mb = map(float, done.stdout.split()[-3:])
+    assert status == 0, done.stderr[-2000:]
+    return wall_s, peak_mb
 
 
 def episodes(folder: Path, out: Path) -> dict[str, pd.DataFrame]:
