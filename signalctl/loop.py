@@ -3,7 +3,7 @@
 import tempfile
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from types import TracebackType
@@ -79,6 +79,15 @@ class Site:
         from signalctl.driving.fleet import FleetModels
 
         return FleetModels.of(self.scenario.fleet)
+
+    @cached_property
+    def combined(self) -> "Site":
+        """The same, with combined phases after each signal's own where the rules allow them."""
+        rules = self.scenario.rules
+        if not rules.combine_phases or rules.phase_order == "fixed":
+            return self
+        signals = tuple(signal.with_combined_phases() for signal in self.network.signals)
+        return replace(self, network=replace(self.network, signals=signals))
 
     def shield(self) -> Shield:
         """A shield at the start of a run. Raises InputError if the rules cannot all hold."""

@@ -4,8 +4,8 @@ import numpy as np
 
 from signalctl.compiled import fast_kernel
 from signalctl.network.model import Network
-from signalctl.sensing.estimator import HORIZON, SATURATION_VEH_S
 from signalctl.sensing.observation import Observation
+from signalctl.sensing.records import HORIZON, SATURATION_VEH_S
 
 LANE_FEATURES = (
     *("queue", "queue_root", "overflow", "due_2s", "due_4s", "due_7s", "due_11s", "due_later"),
@@ -13,6 +13,8 @@ LANE_FEATURES = (
     *("present", "occupancy", "count", "arrival_rate", "green", "green_time", "waiting", "stalled"),
     *("failed", "is_crossing", "lookahead", "filled", "inside", "turning"),
     *("backlog", "spillback", "speed_limit", "gap"),
+    *("next_1s", "next_3s", "next_5s", "unstoppable", "clears_in", "strays", "red_time", "oncoming", "holding_up"),
+    *("platoon_6s", "upstream_held", "downstream_green"),
 )
 SERVICE_FEATURES = ("flow", "kept_flow", "protected", "green")
 """By phase and lane: the flow to expect, as a part of saturation; what of it survives the change; the letters."""
@@ -42,24 +44,22 @@ class Features:
         self.lanes = np.zeros((len(network.lanes), len(LANE_FEATURES)), np.float32)
         self.service = np.zeros((len(network.service), len(SERVICE_FEATURES)), np.float32)
         self.phases = np.zeros((network.spans["phases"].sum(), len(PHASE_FEATURES)), np.float32)
-        self.deciding = np.zeros(len(network.signals), bool)
-        """By signal: whether the shield leaves it a choice."""
+        self.deciding = np.ones(len(network.signals), bool)
+        """By signal: whether its rows are renewed."""
         for number, signal in enumerate(network.signals):
             own = self.phases[network.phases_of(number)]
             own[:, PHASE_FEATURES.index("change")] = signal.change_s / 5
             own[:, PHASE_FEATURES.index("least_green")] = np.log1p(signal.least_greens_s / 10)
 
-    def update(self, observation: Observation, everywhere: bool = True) -> None:
-        """Without `everywhere`, signals that have no choice keep their old rows, which saves over half the work."""
+    def update(self, observation: Observation) -> None:
         seen = observation
         sources = seen.signals, seen.phases, seen.spans, seen.lanes, seen.expected, seen.service, seen.discharge
-        _fill(seen.tick, everywhere, *sources, self.lanes, self.service, self.phases, self.deciding)
+        _fill(seen.tick, *sources, self.lanes, self.service, self.phases, self.deciding)
 
 
 @fast_kernel
 def _fill(
     now: int,
-    everywhere: bool,
     signals: np.ndarray,
     phases: np.ndarray,
     spans: np.ndarray,
@@ -74,13 +74,11 @@ def _fill(
 ) -> None:
     for number in range(len(signals)):
         signal, span = signals[number], spans[number]
-        options, latest = 0, now
-        for at in range(span.first_phase, span.first_phase + span.phases):
-            options += phases[at].allowed
-            latest = max(latest, phases[at].latest)
-        deciding[number] = options > 1
-        if options < 2 and not everywhere:
+        if not deciding[number]:
             continue
+        latest = now
+        for at in range(span.first_phase, span.first_phase + span.phases):
+            latest = max(latest, phases[at].latest)
         for offset in range(span.lanes):
             at = span.first_lane + offset
             _fill_lane(lanes[at], expected, at, lane_rows)
@@ -142,3 +140,15 @@ def _fill_lane(lane: np.void, expected: np.ndarray, at: int, rows: np.ndarray) -
     rows[at, 29] = rows[at, 28] * lane["blocks_others"]
     rows[at, 30] = min(lane["speed_limit_m_s"], 20) / 10 - 1.4
     rows[at, 31] = 1 / (1 + lane["gap_s"])
+    rows[at, 32] = expected[0, at, 0]
+    rows[at, 33] = rows[at, 3] + expected[0, at, 2]
+    rows[at, 34] = rows[at, 33] + expected[0, at, 3] + expected[0, at, 4]
+    rows[at, 35] = lane["unstoppable"]
+    rows[at, 36] = min(lane["clears_in_s"], 30) / 8
+    rows[at, 37] = min(lane["strays"], 4) / 2
+    rows[at, 38] = min(lane["red_s"], 60) / 40
+    rows[at, 39] = np.sqrt(max(lane["oncoming_veh"], 0.0)) / 2
+    rows[at, 40] = np.sqrt(max(lane["holding_up"], 0.0)) / 2
+    rows[at, 41] = expected[1, at, :6].sum()
+    rows[at, 42] = np.sqrt(max(lane["upstream_held"], 0.0)) / 2
+    rows[at, 43] = min(lane["downstream_green"], 1)

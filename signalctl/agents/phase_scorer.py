@@ -6,6 +6,7 @@ rectified sum of its features. A phase scores the worth of the lanes it serves, 
 
 import numpy as np
 
+from signalctl.agents.attention import find_deciding
 from signalctl.agents.base import Agent
 from signalctl.agents.clearing import clearing_first
 from signalctl.agents.features import LANE_FEATURES, PHASE_FEATURES, SERVICE_FEATURES, Features
@@ -28,7 +29,8 @@ class PhaseScorer(Agent):
 
     def act(self, observation: Observation) -> np.ndarray:
         features = self._features
-        features.update(observation, everywhere=False)
+        find_deciding(observation, features.deciding)
+        features.update(observation)
         rows = features.lanes, features.service, features.phases, features.deciding
         scores = np.zeros(len(features.phases))
         _score(observation.spans, observation.signals, *rows, *self._weights, scores)

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from signalctl.agents import tmrl_network
 from signalctl.agents.adaptive import Adaptive, Weights
+from signalctl.agents.attention import find_deciding
 from signalctl.agents.base import Agent
 from signalctl.agents.clearing import clearing_first
 from signalctl.agents.features import LANE_FEATURES, PHASE_FEATURES, SERVICE_FEATURES, Features
@@ -21,14 +22,13 @@ from signalctl.sensing.observation import Observation
 
 INPUTS = {"lane": LANE_FEATURES, "service": SERVICE_FEATURES, "phase": PHASE_FEATURES, "rule": Weights._fields}
 SPLIT_NOISE = 0.25  # of a green's logarithm, while training
-RULE_SCALE = 1e6  # drowns the noise of exploration
-SPILLING = 2.5  # greens that left a queue, on a lane that can block another junction
+JAMMED = 2.5  # greens that left a queue on one lane
 
 
 def junction_keys(network: Network) -> list[str]:
     """What a local policy belongs to. Ids recur between networks, so lanes and phases are part of it."""
     shapes = (
-        repr([[lane.id for lane in network.lanes[network.lanes_of(number)]], [phase.state for phase in signal.phases]])
+        repr([[lane.id for lane in network.lanes[network.lanes_of(number)]], [own.state for own in signal.own_phases]])
         for number, signal in enumerate(network.signals)
     )
     digests = (hashlib.sha256(shape.encode()).hexdigest()[:12] for shape in shapes)
@@ -36,17 +36,17 @@ def junction_keys(network: Network) -> list[str]:
 
 
 @kernel
-def _leave_spillback_to_rule(
+def _leave_jams_to_rule(
     spans: np.ndarray, lanes: np.ndarray, rule: np.ndarray, deciding: np.ndarray, scores: np.ndarray
 ) -> None:
-    """The harm of a queue that spills back comes minutes later and streets away, beyond what training sees."""
+    """Over capacity, the harm of a poor choice comes minutes later and streets away, beyond what training sees."""
     for number in range(len(spans)):
         span = spans[number]
         for lane in lanes[span.first_lane : span.first_lane + span.lanes]:
-            if lane.blocks_others and lane.backlog >= SPILLING:
+            if lane.backlog >= JAMMED:
                 deciding[number] = False
                 for phase in range(span.first_phase, span.first_phase + span.phases):
-                    scores[phase] = RULE_SCALE * rule[phase]
+                    scores[phase] = rule[phase]
 
 
 class Tmrl(Agent):
@@ -88,15 +88,17 @@ class Tmrl(Agent):
         return self._split(observation, self.plan) if self.plan else self._choose(observation)
 
     def scores(self, observation: Observation, deciding: NDArray[np.bool_] | bool | None = None) -> np.ndarray:
-        """By phase, for the `deciding` signals: by default those to which the shield leaves a choice."""
+        """By phase, for the `deciding` signals: by default those that are worth a decision."""
         features = self.features
-        features.update(observation, everywhere=deciding is not None)
-        if deciding is not None:
+        if deciding is None:
+            find_deciding(observation, features.deciding)
+        else:
             features.deciding[:] = deciding
-        rule = self._rule.scores(observation) if self._rule else self._no_rule
+        rule = self._rule.scores(observation, features.deciding) if self._rule else self._no_rule
         scores = np.zeros(len(rule))
         if self._rule and self._masked:
-            _leave_spillback_to_rule(observation.spans, observation.lanes, rule, features.deciding, scores)
+            _leave_jams_to_rule(observation.spans, observation.lanes, rule, features.deciding, scores)
+        features.update(observation)
         rows = features.lanes, features.service, features.phases, features.deciding
         lights = observation.spans, observation.signals, observation.phases
         tmrl_network.scores(*lights, *rows, rule, self.hints, scores, *self._model)
@@ -105,7 +107,7 @@ class Tmrl(Agent):
     def _choose(self, observation: Observation) -> NDArray[np.int64]:
         scores = self.scores(observation, None if self._masked else True)
         if self._explore:
-            scores += self.rng.gumbel(size=len(scores))
+            scores += self.rng.gumbel(size=len(scores)) * self.features.deciding[self._signal_of_phase]
         granted = clearing_first(observation, scores)
         if self._masked and not self._explore:
             return granted

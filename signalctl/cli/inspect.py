@@ -7,6 +7,7 @@ from signalctl.cli.options import End, Settings, Source, scenario_from
 
 if TYPE_CHECKING:
     from signalctl.network.model import Network
+    from signalctl.network.signal import Signal
 
 
 def inspect(source: Source, settings: Settings = None, end: End = None) -> None:
@@ -21,11 +22,11 @@ def inspect(source: Source, settings: Settings = None, end: End = None) -> None:
     if network.other_signals:
         print(f"Keeping their own logic: {', '.join(network.other_signals)}")
     for number in range(len(network.signals)):
-        print("", *_signal_lines(network, number), sep="\n")
+        print("", *_signal_lines(network, number, site.combined.network.signals[number]), sep="\n")
     site.shield()
 
 
-def _signal_lines(network: "Network", number: int) -> Iterator[str]:
+def _signal_lines(network: "Network", number: int, combined: "Signal") -> Iterator[str]:
     signal = network.signals[number]
     program, limits = signal.program, signal.limits
     yield (
@@ -34,6 +35,8 @@ def _signal_lines(network: "Network", number: int) -> Iterator[str]:
     )
     for at, phase in enumerate(signal.phases):
         yield f"  phase {at}  {phase.state}  {phase.green_s:g} s"
+    for phase in combined.phases[len(signal.phases) :]:
+        yield f"  combined {phase.state}"
     yield "  link  min green  yellow  red clearance  movement"
     for link, movements in enumerate(signal.links.movements):
         gaps_s = sorted({round(gap_s, 1) for gap_s in limits.clearance_s[link, signal.links.foes[link]].tolist()})

@@ -16,6 +16,8 @@ from signalctl.scenario.xml_file import elements, reading
 
 STOP_GAP_M = 1.1  # cars stop 1 m short of the line
 PRESENCE_M = 8.0
+# On a lane this short, cars change lanes at the line. SUMO misses one that lands wholly on a loop, so it is halved.
+STUB_M = 15.0
 ADVANCE_S = 10.0  # enough warning to end another green and clear it before the driver has to brake
 ADVANCE_RANGE_M = (50.0, 150.0)
 ENTRY_M = 6.0  # vehicles are inserted with their front at about 5 m, so a loop nearer the start misses them
@@ -41,6 +43,8 @@ class Advance(NamedTuple):
     travel_s: float
     shares: NDArray[np.float64]
     """The first guess at the part of its vehicles that each lane of the approach gets; the rest turn off."""
+    gives_way: bool
+    """Whether they must wait for a gap on the way."""
 
 
 @dataclass
@@ -82,7 +86,8 @@ class Placer:
 
     def _presence_loop(self, lane: Lane, gap_m: float = STOP_GAP_M) -> int:
         end_m = max(lane.getLength() - gap_m, lane.getLength() / 2)
-        start_m = max(0.0, end_m - PRESENCE_M)
+        stub = lane.getLength() < STUB_M and len(roads.vehicle_lanes(lane.getEdge())) > 1
+        start_m = max(0.0, end_m - PRESENCE_M / (1 + stub))
         return self._number(Loop(f"{lane.getID()}@stop", lane.getID(), round(start_m, 2), round(end_m - start_m, 2)))
 
     def _stop_loops(self, lane: Lane) -> list[int]:
@@ -106,7 +111,13 @@ class Placer:
         return found
 
     def _walk_back(
-        self, approach: Approach, edge: Edge, shares: dict[Lane, NDArray[np.float64]], end_m: float, end_s: float
+        self,
+        approach: Approach,
+        edge: Edge,
+        shares: dict[Lane, NDArray[np.float64]],
+        end_m: float,
+        end_s: float,
+        gives_way: bool = False,
     ) -> None:
         """Put advance loops across `edge`, which ends `end_m` before the stop line, or go on upstream."""
         lanes = roads.vehicle_lanes(edge)
@@ -119,10 +130,11 @@ class Placer:
             back_m = _to_end_m(loop, lane)
             anywhere = LANE_CHANGE_SHARE * np.mean([shares[other] for other in lanes], axis=0)
             mixed = (1 - LANE_CHANGE_SHARE) * shares[lane] + anywhere
-            approach.advances.append(Advance(self._number(loop), end_m + back_m, end_s + back_m / speed_m_s, mixed))
+            behind = end_m + back_m, end_s + back_m / speed_m_s
+            approach.advances.append(Advance(self._number(loop), *behind, mixed, gives_way))
 
         if self._automatic:
-            wanted_m = float(np.clip(ADVANCE_S * approach.edge.getSpeed(), *ADVANCE_RANGE_M))
+            wanted_m = float(np.clip(end_m + (ADVANCE_S - end_s) * speed_m_s, *ADVANCE_RANGE_M))
             if after_signal:
                 go_on = start_m < NEXT_SIGNAL_M
             else:
@@ -148,10 +160,10 @@ class Placer:
             behind = start_m + inner_m, end_s + (edge.getLength() + inner_m) / speed_m_s
             upstream = {lane: _shares_through(lane, shares, len(approach.lanes)) for lane in source.getLanes()}
             if not movements[0].getTLSID():
-                self._walk_back(approach, source, upstream, *behind)
+                self._walk_back(approach, source, upstream, *behind, gives_way or movements[0].getState() != "M")
                 continue
             for lane in dict.fromkeys(movement.getFromLane() for movement in movements):
-                approach.advances.append(Advance(self._presence_loop(lane), *behind, upstream[lane]))
+                approach.advances.append(Advance(self._presence_loop(lane), *behind, upstream[lane], gives_way))
 
     def _own(self, lane: Lane) -> list[Loop]:
         return self._own_by_lane[lane.getID()]

@@ -52,12 +52,12 @@ def runs_on(feeders: list[Connection]) -> bool:
     return len(sources) == 1 and len({movement.getTo() for movement in onward if movement.getDirection() != "t"}) == 1
 
 
-def has_junction_behind(edge: Edge) -> bool:
-    """Whether a long queue on `edge` would hold up other traffic, rather than reach the network's border."""
+def has_open_junction_behind(edge: Edge) -> bool:
+    """Whether a long queue on `edge` would block a junction where no signal can hold traffic back."""
     behind_m = 0.0
     while (found := feeders(edge)) and (behind_m := behind_m + max(1.0, edge.getLength())) < FARTHEST_NEIGHBOUR_M:
-        if not runs_on(found):
-            return True
+        if found[0].getTLSID() or not runs_on(found):
+            return not found[0].getTLSID()
         edge = found[0].getFrom()
     return False
 

@@ -1,11 +1,12 @@
 """One signal: its links, its green phases and its limits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from signalctl.network.combinations import combined_states
 from signalctl.network.limits import Limits, own_limits, under_rules
 from signalctl.network.links import Links
 from signalctl.network.programs import GREEN, YELLOW, Program
@@ -18,7 +19,7 @@ class Phase:
     green_s: float
     """How long the program shows it."""
     steps: tuple[int, ...]
-    """Where it stands in the program's lap."""
+    """Where it stands in the program's lap: nowhere, if it is a combined phase."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,15 @@ class Signal:
     def of(cls, id: str, program: Program, links: Links, rules: Rules) -> "Signal":
         own = own_limits(program, links)
         return cls(id, program, links, _green_phases(program, links), own, under_rules(own, links, rules))
+
+    @property
+    def own_phases(self) -> tuple[Phase, ...]:
+        """The program's, which come first."""
+        return tuple(phase for phase in self.phases if phase.steps)
+
+    def with_combined_phases(self) -> "Signal":
+        states = combined_states(self.letters, self.lap_letters, self.links)
+        return replace(self, phases=(*self.phases, *(Phase(state, 0.0, ()) for state in states)))
 
     @cached_property
     def lap_letters(self) -> NDArray[np.str_]:

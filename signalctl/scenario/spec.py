@@ -35,6 +35,8 @@ class Rules(Keys):
     red_clearance_s: Seconds | None = None
     max_cycle_s: Annotated[Seconds, Field(gt=0)] | None = None
     phase_order: Literal["free", "fixed"] = "free"
+    combine_phases: bool = True
+    """Whether agents that can do so may show compatible movements together beyond the program's own phases."""
 
 
 class Timed(Keys):

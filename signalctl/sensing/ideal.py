@@ -3,10 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from signalctl.sensing.estimator import HORIZON, SPACING_M
+from signalctl.sensing.records import HORIZON, QUEUED_M_S, SPACING_M
 from signalctl.sensing.sensors import Sensors
 
-QUEUED_M_S = 5.0  # a vehicle slower than this, on its way to a signal, is in its queue
 FARTHEST_M = 400.0
 
 Vehicles = tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.float64]]

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from signalctl.compiled import kernel
 from signalctl.network.model import Network
-from signalctl.sensing.estimator import LANE
+from signalctl.sensing.records import LANE
 from signalctl.sensing.sensors import Sensors
 from signalctl.shield.shield import Shield
 

@@ -1,63 +1,96 @@
-"""A network's loops and push buttons, wired to the estimator."""
+"""A network's loops and push buttons, wired to the estimators."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from signalctl.network.model import Network
-from signalctl.network.placement import NEXT_SIGNAL_M
-from signalctl.network.roads import has_junction_behind
-from signalctl.sensing import estimator
-from signalctl.sensing.estimator import HORIZON, SATURATION_VEH_S, SPACING_M
+from signalctl.network.placement import NEXT_SIGNAL_M, Approach
+from signalctl.network.roads import has_open_junction_behind
+from signalctl.sensing import discharge, neighbours, readings, records, tracking
+from signalctl.sensing.records import HORIZON, SATURATION_VEH_S, SPACING_M
 
 BLIND_STORAGE_VEH = 20.0  # the longest queue assumed where no advance loop bounds it
+TRACK_M = 4.0  # of lane, for each vehicle that an approach can follow
 
 
 class Sensors:
     """Holds the estimates, which `update` renews in place. `signals` is the shield's record of the lights."""
 
     def __init__(self, network: Network, signals: np.ndarray) -> None:
-        self.loops = np.zeros(len(network.loops), estimator.LOOP)
-        self.loops["length_m"] = [loop.length_m for loop in network.loops]
-        self.lanes = np.zeros(len(network.lanes), estimator.LANE)
-        self.lanes["is_crossing"] = [lane.is_crossing for lane in network.lanes]
-        self.lanes["speed_limit_m_s"] = [max(lane.road.getSpeed(), 1) for lane in network.lanes]
-        self.lanes["lane_bias"], self.lanes["storage"] = 1, BLIND_STORAGE_VEH
-        self.arrivals = np.zeros((2, len(self.lanes), HORIZON), np.float32)
+        self._network = network
+        self.loops = loops = np.zeros(len(network.loops), records.LOOP)
+        loops["length_m"] = [loop.length_m for loop in network.loops]
+        self.lanes = lanes = np.zeros(len(network.lanes), records.LANE)
+        lanes["is_crossing"] = [lane.is_crossing for lane in network.lanes]
+        lanes["speed_limit_m_s"] = [max(lane.road.getSpeed(), 1) for lane in network.lanes]
+        lanes["storage"] = BLIND_STORAGE_VEH
+        self.arrivals = np.zeros((2, len(lanes), HORIZON), np.float32)
         self.discharge = _first_guess(network.service)
 
-        approaches = np.zeros(len(network.approaches), estimator.APPROACH)
-        counting = {loops[0] for approach in network.approaches for loops in approach.stop_loops if loops}
+        approaches = np.zeros(len(network.approaches), records.APPROACH)
+        self._counting = {found[0] for approach in network.approaches for found in approach.stop_loops if found}
         stop_loops: list[int] = []
-        shares: list[float] = []
-        advances = []
         for number, approach in enumerate(network.approaches):
-            first = network.lane_numbers[approach.lanes[0].getID()]
-            approaches["first_lane"][number], approaches["lanes"][number] = first, len(approach.lanes)
-            for offset, loops in enumerate(approach.stop_loops):
-                lane = self.lanes[first + offset]
-                lane["approach"], lane["first_stop"], lane["stops"] = number, len(stop_loops), len(loops)
-                lane["blocks_others"] = has_junction_behind(approach.edge)
-                lane["hemmed_in"] = any(advance.loop in counting for advance in approach.advances)
-                stop_loops += loops
-                if feeding := [advance for advance in approach.advances if advance.shares[offset] > 0.1]:
-                    lane["lookahead"] = min(HORIZON - 1, max(advance.travel_s for advance in feeding) / network.tick_s)
-                    lane["storage"] = max(NEXT_SIGNAL_M, *(advance.distance_m for advance in feeding)) / SPACING_M + 2
-            for loop, distance_m, travel_s, own in approach.advances:
-                timing = distance_m, travel_s / network.tick_s, max(1e-6, 1 - own.sum())
-                advances.append((loop, number, len(shares), *timing, loop in counting, False))
-                shares += own.tolist()
+            self._wire(number, approach, approaches[number], stop_loops)
+        approaches["first_track"] = np.cumsum(approaches["capacity"]) - approaches["capacity"]
         self._find_oncoming(network)
-        routes = [
-            (lane, to, route.share, max(1, approaches["lanes"][to] * route.length_m / SPACING_M), route.travel_s)
-            for lane, to, route in network.routes
-        ]
-        self._arrays = (
-            *(self.loops, self.lanes, approaches, np.array(advances, estimator.ADVANCE)),
-            *(np.array(routes, estimator.ROUTE), np.array(stop_loops, np.int64), np.array(shares, float)),
-            *(self.arrivals, signals, network.spans, network.service, self.discharge),
+        advances, shares = self._advances()
+        tracks = np.zeros(approaches["capacity"].sum(), records.TRACK)
+        guesses = np.zeros((len(tracks), approaches["lanes"].max(initial=0)), records.GUESS)
+        rings = (np.zeros((len(rows), neighbours.MEMORY), np.float32) for rows in (lanes, approaches))
+
+        lights, roads = (signals, network.spans, network.service), (loops, lanes, approaches, advances, shares)
+        self._reading = *roads, np.array(stop_loops, np.int64), *lights
+        self._tracking = network.tick_s, *roads, tracks, guesses, self.arrivals[0]
+        self._discharging = lanes, approaches, self.arrivals[0], *lights, self.discharge
+        self._passing = (
+            network.tick_s,
+            lanes,
+            approaches,
+            self._routes(approaches),
+            *rings,
+            np.zeros(HORIZON, np.float32),
         )
+        self._passing += tuple(self.arrivals)
         # An empty first reading shows the first lights to the first observation.
         self.update(0.0, 1.0, 0, np.zeros(0))
+
+    def _wire(self, number: int, approach: Approach, record: np.void, stop_loops: list[int]) -> None:
+        network = self._network
+        first = network.lane_numbers[approach.lanes[0].getID()]
+        record["first_lane"], record["lanes"] = first, len(approach.lanes)
+        record["capacity"] = sum(advance.distance_m for advance in approach.advances) / TRACK_M + 4 * record["lanes"]
+        for offset, found in enumerate(approach.stop_loops):
+            lane = self.lanes[first + offset]
+            lane["approach"], lane["first_stop"], lane["stops"] = number, len(stop_loops), len(found)
+            lane["blocks_others"] = has_open_junction_behind(approach.edge)
+            lane["hemmed_in"] = any(advance.loop in self._counting for advance in approach.advances)
+            lane["loop_m"] = approach.lanes[offset].getLength() - network.loops[found[0]].position_m if found else 0
+            stop_loops += found
+            if feeding := [advance for advance in approach.advances if advance.shares[offset] > 0.1]:
+                lane["lookahead"] = min(HORIZON - 1, max(advance.travel_s for advance in feeding) / network.tick_s)
+                lane["storage"] = max(NEXT_SIGNAL_M, *(advance.distance_m for advance in feeding)) / SPACING_M + 2
+
+    def _advances(self) -> tuple[np.ndarray, np.ndarray]:
+        network, advances = self._network, []
+        shares: list[float] = []
+        for number, approach in enumerate(network.approaches):
+            for loop, distance_m, travel_s, own, gives_way in approach.advances:
+                limit_m_s = max(network.net.getLane(network.loops[loop].lane).getSpeed(), 1)
+                speeds = max(distance_m, 1) / max(travel_s, 0.1), limit_m_s
+                learned = 0.95, limit_m_s, 0, *tracking.PRIOR_VEH * np.array([own.sum(), max(0.0, 1 - own.sum())])
+                flags = loop in self._counting, False, gives_way
+                advances.append((loop, number, len(shares), max(distance_m, 1), *speeds, *learned, *flags))
+                shares += own.tolist()
+        return np.array(advances, records.ADVANCE), np.array([(share, 0) for share in shares], records.SHARE)
+
+    def _routes(self, approaches: np.ndarray) -> np.ndarray:
+        rows = []
+        for lane, to, (_, share, length_m, travel_s) in sorted(self._network.routes, key=lambda route: route[1]):
+            storage = max(1, approaches["lanes"][to] * length_m / SPACING_M)
+            unseen_s = max(0, travel_s / self._network.tick_s - self.lanes["lookahead"][approaches["first_lane"][to]])
+            rows.append((lane, to, share, share, 0, 0, storage, length_m, length_m / travel_s, unseen_s))
+        return np.array(rows, records.ROUTE)
 
     def _find_oncoming(self, network: Network) -> None:
         """For each lane with a permissive turn across traffic: its share of turners, and the approach they wait for."""
@@ -71,7 +104,10 @@ class Sensors:
                 self.lanes["oncoming"][number] = self.lanes["approach"][other]
 
     def update(self, start_s: float, end_s: float, tick: int, events: NDArray[np.float64]) -> None:
-        estimator.update(start_s, end_s, tick, events, *self._arrays)
+        readings.read(start_s, end_s, tick, events, *self._reading)
+        tracking.follow(*self._tracking)
+        discharge.learn(tick, *self._discharging)
+        neighbours.pass_on(tick, *self._passing)
 
     def press(self, crossings: NDArray[np.int64], pressed: NDArray[np.bool_]) -> None:
         """A call stays on until its crossing has had green."""
@@ -85,6 +121,6 @@ def _first_guess(service: np.ndarray) -> np.ndarray:
     """On a shared lane one vehicle held at red holds all behind it, so part of a green is worth less than its part."""
     moving = service["protected"] + service["permissive"] + service["after_stop"]
     pace = service["protected"] + 0.9 * service["permissive"] - 0.5 * service["opposed"] + 0.4 * service["after_stop"]
-    discharge = np.zeros(len(service), estimator.DISCHARGE)
-    discharge["flow_veh_s"] = discharge["expected_veh_s"] = SATURATION_VEH_S * pace * moving
-    return discharge
+    guess = np.zeros(len(service), records.DISCHARGE)
+    guess["flow_veh_s"] = guess["expected_veh_s"] = SATURATION_VEH_S * pace * moving
+    return guess

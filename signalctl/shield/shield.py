@@ -84,8 +84,8 @@ def _feasible_start(
     record, fresh, table = _packed(tables)
     # Long walks that overlap may fit the cycle only if the run joins them midway, as it joins the program.
     under_way = fresh.copy()
-    timing.least_durations(record, under_way, table, np.zeros((2, len(signal.phases))))
-    orders = [np.array(order) for order in tours(tables.green, fixed_order)]
+    timing.least_durations(record, under_way, table, np.zeros((2, len(signal.own_phases))))
+    orders = [np.array(order) for order in tours(tables.green[: len(signal.own_phases)], fixed_order)]
     for groups in (fresh, under_way):
         slacks = [timing.tour_slack(record, groups.copy(), table, order, 0, 1, 0, 4, -timing.NEVER) for order in orders]
         if feasible := [order for order, slack in zip(orders, slacks, strict=True) if slack >= 0]:

@@ -1,4 +1,4 @@
-"""A signal's limits as whole ticks, by signal group: the links that the program always switches together."""
+"""A signal's limits as whole ticks, by signal group: the links that always switch together."""
 
 import math
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ class Tables:
 
 def tables_of(signal: Signal, tick_s: float) -> Tables:
     links, limits = signal.links, signal.limits
-    columns = np.vstack([signal.lap_letters, links.used, links.is_crossing]).T
+    columns = np.vstack([signal.lap_letters, signal.letters, links.used, links.is_crossing]).T
     _, first, group_of_link = np.unique(["".join(column) for column in columns], return_index=True, return_inverse=True)
     member = group_of_link == np.arange(len(first))[:, None]
 

@@ -112,6 +112,10 @@ def tour_slack(
             now = _earliest(signal, groups, table, now, source, target)
             settled_at, spare = _change(signal, groups, table, now, source, target)
             now, source, slack = settled_at + 1, target, min(slack, spare)
+            if step < len(order) - 1:
+                # No group that is still to start can do so before now. Knowing that ends a hopeless tour early.
+                for group in groups:
+                    slack = min(slack, group.deadline - now)
             if slack <= floor:
                 break
     return slack
@@ -295,11 +299,11 @@ def least_durations(signal: np.void, groups: np.ndarray, table: np.ndarray, dura
 
     Leaves `groups` as they stand in that cycle when its first phase is reached, which becomes tick 0.
     """
-    now, source = 1, 0
-    for step in range(1, 3 * signal["phases"] + 1):
-        target = step % signal["phases"]
+    now, source, count = 1, 0, durations.shape[1]
+    for step in range(1, 3 * count + 1):
+        target = step % count
         settled_at, _ = _change(signal, groups, table, now, source, target)
-        leaves_at = _earliest(signal, groups, table, settled_at + 1, target, (target + 1) % signal["phases"])
+        leaves_at = _earliest(signal, groups, table, settled_at + 1, target, (target + 1) % count)
         durations[0, target], durations[1, target] = settled_at - now, leaves_at - now
         now, source = leaves_at, target
     for group in groups:

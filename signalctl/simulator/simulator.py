@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout, suppress
 from itertools import compress
+from operator import attrgetter
 from pathlib import Path
 from types import ModuleType
 from typing import Any, ClassVar, Literal
@@ -31,6 +32,15 @@ def import_libsumo() -> ModuleType:
     except ImportError as error:
         raise SignalctlError(sumo_tools.MISSING_LIBRARY.format(cause=str(error).split(":")[0])) from None
     return libsumo
+
+
+def getter(api: Any, domain: str, name: str) -> Callable[[str], Any]:
+    """With libsumo, the binding itself: its Python wrapper would add a third to the cost of a call."""
+    return (
+        getattr(api._libsumo, f"{domain}_{name}")
+        if isinstance(api, ModuleType)
+        else attrgetter(f"{domain}.{name}")(api)
+    )
 
 
 class Simulator:
@@ -68,8 +78,7 @@ class Simulator:
             raise SignalctlError("libsumo runs one simulation per process; close the other, or use the traci backend")
         self.api = libsumo = import_libsumo()
         self._errors: tuple[type[Exception], ...] = (libsumo.TraCIException, libsumo.FatalTraCIError)
-        # The binding itself: its Python wrapper would add a third to the cost of reading a loop.
-        read = libsumo._libsumo.inductionloop_getVehicleData
+        read = getter(libsumo, "inductionloop", "getVehicleData")
         self._read_loops: Callable[[], list[Any]] = lambda: list(map(read, self._loops))
         self._open, Simulator._in_process = True, self
         # Once SUMO runs, it writes warnings to the log and nothing to the terminal.

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from signalctl.network import roads
 from signalctl.network.links import is_crossing
 from signalctl.network.model import Network
+from signalctl.simulator.simulator import getter
 
 EXIT_M = 40.0
 
@@ -17,6 +18,8 @@ EXIT_M = 40.0
 class Truth:
     def __init__(self, network: Network, api: Any) -> None:
         self._network, self._api = network, api
+        self._halting = getter(api, "lane", "getLastStepHaltingNumber")
+        self._motion = [getter(api, "vehicle", name) for name in ("getRoadID", "getSpeed", "getAllowedSpeed")]
         self.crossings = np.flatnonzero([lane.is_crossing for lane in network.lanes])
         self._kerbs: dict[str, dict[str, int]] = defaultdict(dict)
         for button, number in enumerate(self.crossings):
@@ -37,7 +40,7 @@ class Truth:
     def halting(self) -> np.ndarray:
         """By lane: standing vehicles, as far back as the start of the street that has its advance loop."""
         names, sources, lanes, shares = self._zones
-        standing = np.fromiter(map(self._api.lane.getLastStepHaltingNumber, names), float, len(names))
+        standing = np.fromiter(map(self._halting, names), float, len(names))
         return np.bincount(lanes, standing[sources] * shares, len(self._network.lanes))
 
     def vehicles(self) -> tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.float64]]:
@@ -56,8 +59,7 @@ class Truth:
         nobody = len(self._network.signals)
         lost = [0.0] * (nobody + 1)
         names = vehicle.getIDList()
-        speeds = map(vehicle.getSpeed, names), map(vehicle.getAllowedSpeed, names)
-        for name, edge, speed, allowed in zip(names, map(vehicle.getRoadID, names), *speeds, strict=True):
+        for name, edge, speed, allowed in zip(names, *(map(get, names) for get in self._motion), strict=True):
             if 0 <= speed < allowed:
                 # Gathering speed again is part of the price of a stop.
                 leaving = speed < 0.9 * allowed and self._exits.get(edge)

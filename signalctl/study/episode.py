@@ -40,9 +40,14 @@ def check(scenario: Scenario, agents: Iterable[str | AgentFactory]) -> Site:
     Faults(scenario.detector_faults, site.network.loops, np.random.default_rng(0))
     for agent in agents:
         if agent not in REFERENCES:
-            site.shield()
-            _build(agent, site, np.random.default_rng(0))
+            site_for(agent, site).shield()
+            _build(agent, site_for(agent, site), np.random.default_rng(0))
     return site
+
+
+def site_for(agent: str | AgentFactory, site: Site) -> Site:
+    combines = agent not in REFERENCES and getattr(find_agent(agent), "combines_phases", False)
+    return site.combined if combines else site
 
 
 def preload() -> None:
@@ -78,7 +83,7 @@ def play(loop: ControlLoop, agent: str | AgentFactory, each_tick: Callable[[], N
 
 def score(site: Site, agent: str | AgentFactory, seed: int) -> dict[str, Any]:
     """The trip figures of one episode in this process, with no run folder, emissions or audit: for training."""
-    with ControlLoop(site, seed, control=_control(agent), record=False) as loop:
+    with ControlLoop(site_for(agent, site), seed, control=_control(agent), record=False) as loop:
         play(loop, agent)
         loop.finish()
         return trips_of(loop)
@@ -108,7 +113,7 @@ def run_episode(
     for lost in {(out / name).resolve() for name in _KEPT} & {file.resolve() for file in site.config.inputs}:
         raise InputError(f"{lost}: the scenario reads this file, which would be lost; give another --out")
     hashes, queues = site.config.hashes() | _policy_hash(agent), metrics.QueueCounts()
-    with ControlLoop(site, seed, control=_control(agent), backend=backend, gui=gui) as loop:
+    with ControlLoop(site_for(agent, site), seed, control=_control(agent), backend=backend, gui=gui) as loop:
         roads = np.array([not lane.is_crossing for lane in site.network.lanes], bool)
         sample_at_s = site.scored_from_s + QUEUE_SAMPLE_TICKS
         recorder = _recorder(loop) if details and site.network.signals else None
@@ -218,6 +223,8 @@ def _notes(loop: ControlLoop) -> list[str]:
         notes += [
             f"the rules make the {what} shorter than the program's at {count} signal(s)" for what, count in cut.items()
         ]
+        if added := [signal.id for signal in loop.network.signals if signal.phases != signal.own_phases]:
+            notes.append(f"{len(added)} signal(s) may show combined phases besides the program's; `inspect` lists them")
         if loop.site.scenario.sensing == "ideal":
             notes.append("ideal sensing: the agent saw every vehicle, not only the loops")
     if dropped := (loop.folder / f"{OURS}sumo.log").read_bytes().count(b"should be sorted by departure time"):

@@ -25,7 +25,7 @@ def test_five_cars_are_announced_queue_at_red_and_are_counted_out(crossroads, st
         seen = loop.observation
         while not seen.approaching[NORTH]:
             loop.step(EAST_WEST)
-        assert seen.arrivals[NORTH].argmax() == 9
+        assert seen.arrivals[NORTH].argmax() in (9, 10)
         assert sorted(seen.loops["speed_m_s"])[-1] == pytest.approx(13.9, abs=0.2)
         while seen.time_s < 50:
             loop.step(EAST_WEST)

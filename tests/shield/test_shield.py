@@ -66,6 +66,7 @@ def drive(site, bursts):
 
 
 def assert_no_violation(site, bursts):
+    site = site.combined
     logs, shield = drive(site, bursts)
     for signal, log in zip(site.network.signals, logs, strict=True):
         fixed = site.scenario.rules.phase_order == "fixed"

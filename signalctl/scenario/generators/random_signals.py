@@ -31,7 +31,7 @@ def random_signals(nodes: list[Node], draws: Draws) -> list[Signal]:
         signal = Signal(joined, [s for number, s in enumerate(stages) if s not in stages[:number]], [])
         signal.yellow_s = draws.randint(3, 6) if draws.chance(0.15) else yellow_s
         signal.all_red_s = draws.randint(0, 3) if draws.chance(0.15) else all_red_s
-        signal.min_green_s = draws.pick({5: 45, 7: 20, 10: 22, 15: 13}) if states_minimum else None
+        signal.min_green_s = draws.pick({5: 35, 7: 18, 10: 22, 13: 12, 15: 13}) if states_minimum else None
         _allow_turns_on_red(signal, [movement for movement in rights if draws.chance(turn_on_red_share)])
         signals.append(signal)
     return signals

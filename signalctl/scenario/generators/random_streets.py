@@ -49,6 +49,7 @@ class Town:
 
     def __init__(self, draws: Draws) -> None:
         self.draws = draws
+        self._unposted = draws.chance(0.08)  # a map without speed limits gets netconvert's rural ones
         self.numbers = count()
         self.nodes: list[Node] = []
         self.streets: list[Street] = []
@@ -79,6 +80,8 @@ class Town:
         draws = self.draws
         lanes = draws.pick({1: 25, 2: 50, 3: 20, 4: 5} if major else {1: 75, 2: 23, 3: 2})
         speed_km_h = draws.pick({40: 10, 50: 60, 60: 18, 70: 12} if major else {30: 30, 40: 15, 50: 55})
+        if self._unposted:
+            speed_km_h = 100
         return Style(lanes, speed_km_h / 3.6, 3 if major else 2)
 
     def _cells(self) -> list[Cell]:

@@ -140,9 +140,14 @@ def arrivals(demand: Demand, duration_s: int, draws: Draws) -> list[Element]:
     common = _wave(periods, draws.uniform(0, 0.3), draws)
     own_swing = draws.uniform(0.05, 0.35)
     waves = {entry: _wave(periods, own_swing, draws) for entry in by_entry}
+    # Vehicles that start along a street, as from its driveways, may pass no advance loop.
+    driveway_share = draws.pick({0.0: 70, 0.35: 30})
+    anywhere = {entry: draws.chance(driveway_share) for entry in by_entry}
     times = pairwise(duration_s * period // periods for period in range(periods + 1))
     return [route_choice(entry, routes) for entry, routes in by_entry.items()] + [
-        flow(entry, begin_s, end_s, sum(routes.values()) * common[period] * waves[entry][period], FLEET)
+        flow(
+            entry, begin_s, end_s, sum(routes.values()) * common[period] * waves[entry][period], FLEET, anywhere[entry]
+        )
         for period, (begin_s, end_s) in enumerate(times)
         for entry, routes in by_entry.items()
     ]

@@ -22,7 +22,9 @@ def route_choice(name: str, weights: Mapping[Route, float]) -> Element:
     return element("routeDistribution", routes, id=name)
 
 
-def flow(routes: str, begin_s: int, end_s: int, per_hour: float, vehicle_type: str | None = None) -> Element:
+def flow(
+    routes: str, begin_s: int, end_s: int, per_hour: float, vehicle_type: str | None = None, anywhere: bool = False
+) -> Element:
     """Poisson arrivals, which SUMO draws from the run's seed. Flows must be listed in order of `begin_s`."""
     return element(
         "flow",
@@ -34,6 +36,7 @@ def flow(routes: str, begin_s: int, end_s: int, per_hour: float, vehicle_type: s
         period=f"exp({per_hour / 3600:.8f})",
         departLane="best",
         departSpeed="max",
+        departPos="random_free" if anywhere else None,
     )
 
 

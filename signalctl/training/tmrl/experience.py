@@ -12,10 +12,10 @@ from signalctl.agents.tmrl import Tmrl, junction_keys
 from signalctl.loop import ControlLoop
 from signalctl.network.model import Network
 from signalctl.scenario.spec import DetectorFault
-from signalctl.study.episode import trips_of
+from signalctl.study.episode import site_for, trips_of
 from signalctl.training.episodes import Episode
 
-TRUTH_EVERY = 2  # ticks; asking SUMO about every vehicle costs a fifth of a step
+TRUTH_EVERY = 3  # ticks; asking SUMO about every vehicle costs a fifth of a step
 FLUSH_EVERY = 200  # ticks of whole-network copies that are held before the deciding signals' rows are picked out
 QUIET_VEH = 0.3  # keeps a nearly empty junction's relative delay finite
 TRUTHS = 4
@@ -66,6 +66,7 @@ def collect(job: Job) -> Experience:
     if job.ordered:
         rules = site.scenario.rules.model_copy(update={"phase_order": "fixed"})
         site = replace(site, scenario=site.scenario.model_copy(update={"rules": rules}))
+    site = site_for(job.policy, site)
     network = site.network
     with ControlLoop(site, job.episode.seed, record=False) as loop, loop.simulator.explained():
         agent = Tmrl(network, site.scenario, loop.agent_rng, job.policy, explore=True)
@@ -86,7 +87,7 @@ def collect(job: Job) -> Experience:
             jams += seen.lanes["jam"]
         loop.finish()
         figures, flows = trips_of(loop), seen.lanes["arrival_rate"]
-    delay, fuel = (np.repeat(np.array(rates), TRUTH_EVERY, axis=0) for rates in (delays, fuels))
+    delay, fuel = (np.repeat(np.array(rates), TRUTH_EVERY, axis=0)[: len(announced)] for rates in (delays, fuels))
     decisions, hindsight = recorder.by_signal(), _hindsight(np.array(announced), jams)
     for number, rows in enumerate(decisions):
         rows["hindsight"] = hindsight[rows["ticks"], network.lanes_of(number)]

@@ -1,0 +1,92 @@
+"""How well each green works: the flow that it gives, the queue that it leaves, and the turners inside. Compiled."""
+
+import numpy as np
+
+from signalctl.compiled import kernel
+from signalctl.sensing.records import SATURATION_VEH_S, STANDING
+
+MOST_INSIDE = 3.0
+MOST_BACKLOG = 10.0
+BACKLOG_KEPT = 0.7  # by a green that clears its queue
+LEFT_OVER_VEH = 3.0
+GAP_S = 7
+CLEARED_S = 3  # after a green's end, when its last vehicles have passed
+FORGET_EVERY = 16  # ticks
+
+
+@kernel
+def learn(
+    now: int,
+    lanes: np.ndarray,
+    approaches: np.ndarray,
+    arrivals: np.ndarray,
+    signals: np.ndarray,
+    spans: np.ndarray,
+    service: np.ndarray,
+    discharge: np.ndarray,
+) -> None:
+    for number in range(len(signals)):
+        signal, span = signals[number], spans[number]
+        for offset in range(span.lanes):
+            lane = lanes[span.first_lane + offset]
+            if lane.is_crossing:
+                continue
+            if lane.red_s == CLEARED_S and not lane.failed:
+                left_over = lane.queue + lane.approaching * (lane.clears_in_s > 2 * LEFT_OVER_VEH) > LEFT_OVER_VEH
+                lane.backlog = min(MOST_BACKLOG, lane.backlog + 1) if left_over else BACKLOG_KEPT * lane.backlog
+            lane.oncoming_veh, lane.holding_up = 0.0, 0.0
+            if lane.oncoming >= 0 and (lane.count or lane.inside or lane.queue or lane.approaching):
+                _count_turners(lane, approaches[lane.oncoming], lanes, arrivals)
+            if lane.present and not lane.green:
+                _look_beside(lane, approaches[lane.approach], lanes)
+            if lane.stalled_lately or (lane.present and lane.green):
+                _measure_flow(now, signal, span, offset, lane, service, discharge)
+    if now % FORGET_EVERY == 0:
+        for learned in discharge:
+            learned.flow_veh_s += 0.002 * FORGET_EVERY * (learned.expected_veh_s - learned.flow_veh_s)
+
+
+@kernel
+def _count_turners(lane: np.void, oncoming: np.void, lanes: np.ndarray, arrivals: np.ndarray) -> None:
+    """Turners who have passed the stop line, and wait inside the junction for a gap in the oncoming stream."""
+    flowing = False
+    for at in range(oncoming["first_lane"], oncoming["first_lane"] + oncoming["lanes"]):
+        near = lanes[at].occupancy + arrivals[at, 0] + arrivals[at, 1] + arrivals[at, 2]
+        flowing |= lanes[at].green > 0 and lanes[at].stalled_s < STANDING and near > 0.3
+        lane["oncoming_veh"] += (lanes[at].queue + arrivals[at, :GAP_S].sum()) * (1 - lanes[at].turning)
+    if lane["green"] and flowing:
+        lane["inside"] = min(MOST_INSIDE, lane["inside"] + lane["count"] * lane["turning"])
+    else:
+        lane["inside"] = max(0.0, lane["inside"] - SATURATION_VEH_S)
+    if lane["stalled_s"] >= STANDING and lane["green_s"] > STANDING + 1 and lanes[oncoming["first_lane"]].green:
+        lane["inside"] = MOST_INSIDE
+
+
+@kernel
+def _look_beside(lane: np.void, approach: np.void, lanes: np.ndarray) -> None:
+    """A lane that does not move at green may be waiting for room in this one."""
+    for beside in lanes[approach["first_lane"] : approach["first_lane"] + approach["lanes"]]:
+        if beside.stalled_s > STANDING and beside.green > 0.99:
+            lane["holding_up"] += beside.queue + beside.overflow
+
+
+@kernel
+def _measure_flow(
+    now: int, signal: np.void, span: np.void, offset: int, lane: np.void, service: np.ndarray, discharge: np.ndarray
+) -> None:
+    column, step = span["first_service"] + offset, span["lanes"]
+    shown = service[column + signal["phase"] * step]
+    steady = now > signal["settled_at"] + 1 and lane["green_s"] > 1 and not lane["failed"]
+    queued = steady and lane["present"] and lane["clears_in_s"] > 3
+    stalled = now > signal["settled_at"] + STANDING and lane["stalled_s"] > STANDING + 1
+    lane["stalled_lately"] = False
+    for cell in range(column, column + span["phases"] * step, step):
+        entry, learned = service[cell], discharge[cell]
+        green = entry.protected + entry.permissive
+        learned.blocked = 0.0 if lane["count"] or learned.blocked < 0.01 else 0.96 * learned.blocked
+        # A lane that stalls under this phase would stall under any that gives it no more.
+        if stalled and entry.protected <= shown.protected and green <= lane["green"] + 1e-6:
+            learned.blocked = 1.0
+        if queued and entry.protected == shown.protected and green == lane["green"]:
+            learned.flow_veh_s += 0.015 * (lane["count"] - learned.flow_veh_s)
+        lane["stalled_lately"] |= learned.blocked > 0
