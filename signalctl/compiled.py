@@ -1,4 +1,8 @@
-"""What the code that runs every simulated second is built from."""
+"""What the code that runs every simulated second is built from.
+
+Numba renews a kernel's cached code when its own file changes. After editing a kernel or constant that another file's
+kernels use, delete the `__pycache__` folders.
+"""
 
 from typing import Any
 

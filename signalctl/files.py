@@ -22,6 +22,11 @@ def check_out(out: Path, names: Iterable[str], mark: str) -> None:
         raise InputError(f"{out}: holds {_KEPT_WORK[other]}, whose result.json would be lost; give another --out")
 
 
+def spare_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    for lost in {path.resolve() for path in outputs} & {path.resolve() for path in inputs}:
+        raise InputError(f"{lost}: is one of the inputs, and would be overwritten; give another --out")
+
+
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a scratch path that replaces `path` only if the block succeeds."""

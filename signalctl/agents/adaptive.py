@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from signalctl.agents.attention import find_deciding
 from signalctl.agents.base import Agent
-from signalctl.agents.clearing import clearing_first
+from signalctl.agents.choice import choose
 from signalctl.compiled import fast_kernel, record
 from signalctl.network.model import Network
 from signalctl.scenario.spec import Scenario
@@ -101,7 +101,7 @@ class Adaptive(Agent):
 
     def act(self, observation: Observation) -> np.ndarray:
         find_deciding(observation, self._deciding)
-        return clearing_first(observation, self.scores(observation, self._deciding))
+        return choose(observation, self.scores(observation, self._deciding))
 
 
 @fast_kernel

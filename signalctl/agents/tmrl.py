@@ -9,7 +9,7 @@ from signalctl.agents import tmrl_network
 from signalctl.agents.adaptive import Adaptive, Weights
 from signalctl.agents.attention import find_deciding
 from signalctl.agents.base import Agent
-from signalctl.agents.clearing import clearing_first
+from signalctl.agents.choice import choose
 from signalctl.agents.features import LANE_FEATURES, PHASE_FEATURES, SERVICE_FEATURES, Features
 from signalctl.agents.policy import Policy
 from signalctl.agents.timing_plan import TimingPlan
@@ -108,7 +108,7 @@ class Tmrl(Agent):
         scores = self.scores(observation, None if self._masked else True)
         if self._explore:
             scores += self.rng.gumbel(size=len(scores)) * self.features.deciding[self._signal_of_phase]
-        granted = clearing_first(observation, scores)
+        granted = choose(observation, scores)
         if self._masked and not self._explore:
             return granted
         first = self.network.spans["first_phase"]

@@ -1,5 +1,7 @@
 """Argument parsing and printing only. Commands import their work when called, so that `--help` stays quick."""
 
+import atexit
+import gc
 import signal
 import sys
 
@@ -36,6 +38,9 @@ def _stop(number: int, _frame: object) -> None:
 def main() -> None:
     signal.signal(signal.SIGINT, _stop)
     signal.signal(signal.SIGTERM, _stop)
+    # Imports make a million objects and no garbage; searching them again and again costs a tenth of a short run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except _Stopped as stop:

@@ -29,7 +29,7 @@ from signalctl.driving.store import MODEL_FILE, StoredModel, kind_of, load_model
 from signalctl.driving.tables import has_columns
 from signalctl.driving.vehicle_type import vehicle_type_xml
 from signalctl.errors import InputError
-from signalctl.files import check_out, write_text
+from signalctl.files import check_out, spare_inputs, write_text
 
 FORMAT_VERSION = 1
 MODELS = (*FORMULAS, *NETWORKS, "ddpg")
@@ -56,8 +56,7 @@ def extract_events(source: Path, out: Path, test_share: float = 0) -> dict[Path,
         if test_share and name == "pairs" and not held_out.any():
             raise InputError(f"--test-share {test_share:g} holds out none of the {len(names)} events in {source}")
         tables |= {out / f"{part}.csv": rows for part, rows in parts.items() if not rows.empty}
-    if source.resolve() in map(Path.resolve, tables):
-        raise InputError(f"{source}: would be overwritten; choose another --out")
+    spare_inputs(tables, [source])
     # A table that is left from another split could hold events that are now for training.
     for stale in {out / f"{name}-{part}.csv" for name in ("pairs", "triples") for part in ("train", "test")} - {
         *tables

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
+from sumolib.net.connection import Connection
 
 from signalctl.network.links import Links
 
@@ -18,35 +19,29 @@ _WORTH = {"G": 2, "g": 1}
 
 def combined_states(own: NDArray[np.str_], lap: NDArray[np.str_], links: Links) -> list[str]:
     """States that serve some lanes better than any of the program's `own` [phase, link]. They hold no walk."""
-    heads = _heads(lap, links)
+    if not (heads := _heads(lap, links)):
+        return []
     letters = own[:, [head[0] for head in heads]]
-    apart = np.array([[_kept_apart(first, second, links) for second in heads] for first in heads])
     shown = [list(dict.fromkeys(column)) for column in letters.T.tolist()]
     together = {(a, row[a], b, row[b]) for row in letters.tolist() for a in range(len(row)) for b in range(len(row))}
     moves = [[letter in _MOVING for letter in row] for row in letters.tolist()]
-    met = np.array(moves).T @ np.array(moves)
+    free = _compatible(heads, np.array(moves).T @ np.array(moves), links).tolist()
 
     def fits(head: int, letter: str, chosen: dict[int, str]) -> bool:
-        return all(
-            (head, letter, other, theirs) in together
-            or (not apart[head, other] and (met[head, other] or _same_junction(heads[head], heads[other], links)))
-            for other, theirs in chosen.items()
-        )
+        return all(free[head][other] or (head, letter, other, theirs) in together for other, theirs in chosen.items())
 
     def filled(order: Iterable[tuple[int, str]]) -> str:
         chosen: dict[int, str] = {}
         for head, letter in order:
-            if head not in chosen and letter in shown[head] and letter in _MOVING and fits(head, letter, chosen):
+            if head not in chosen and letter in shown[head] and fits(head, letter, chosen):
                 chosen[head] = letter
-        state = np.full(own.shape[1], "r")
-        for head, letter in chosen.items():
-            state[heads[head]] = letter
-        return "".join(state)
+        state = {link: letter for head, letter in chosen.items() for link in heads[head]}
+        return "".join(state.get(link, "r") for link in range(own.shape[1]))
 
     approaches = defaultdict(list)
     for number, head in enumerate(heads):
         approaches[links.movements[head[0]][0].getFrom()].append(number)
-    anything = [(head, letter) for letter in _MOVING for head in range(len(heads))]
+    anything = [(head, letter) for letter in _MOVING for head in range(len(heads)) if letter in shown[head]]
     found = [
         filled([*((head, letter) for letter in "Gg" for head in first), *greens, *anything])
         for first in ([], *approaches.values())
@@ -63,17 +58,24 @@ def _heads(lap: NDArray[np.str_], links: Links) -> list[list[int]]:
     return list(heads.values())
 
 
-def _kept_apart(first: list[int], second: list[int], links: Links) -> bool:
-    """Streams that conflict, or that enter one street side by side."""
-    ours, theirs = ([movement for link in head for movement in links.movements[link]] for head in (first, second))
-    merging = any(a.getTo() is b.getTo() and a.getFrom() is not b.getFrom() for a in ours for b in theirs)
-    return merging or bool(links.foes[first][:, second].any())
+def _compatible(heads: list[list[int]], met: NDArray[np.bool_], links: Links) -> NDArray[np.bool_]:
+    """[head, head]: whether they may move together with any letters. `met` says if the program ever lets them.
 
-
-def _same_junction(first: list[int], second: list[int], links: Links) -> bool:
-    """Only there does the network list every conflict. Two ends of a one-lane bridge show none."""
-    junctions = {movement.getJunction() for link in (*first, *second) for movement in links.movements[link]}
-    return len(junctions) == 1 and junctions.pop().hasFoes()
+    They must neither conflict nor enter one street side by side. The network lists conflicts only within a junction,
+    and none between the two ends of a one-lane bridge, so heads that never met must also stand at the same one.
+    """
+    movements = [[movement for link in head for movement in links.movements[link]] for head in heads]
+    sources, targets, junctions = (
+        [{place(movement) for movement in own} for own in movements]
+        for place in (Connection.getFrom, Connection.getTo, Connection.getJunction)
+    )
+    member = np.array([np.isin(range(len(links.movements)), head) for head in heads])
+    compatible = ~(member @ links.foes @ member.T)
+    for a, b in np.argwhere(compatible).tolist():
+        merging = sources[a] != sources[b] and targets[a] & targets[b]
+        first, *others = junctions[a] | junctions[b]
+        compatible[a, b] = not merging and (met[a, b] or (not others and first.hasFoes()))
+    return compatible
 
 
 def _best_by_lane(states: list[str], own: list[str], links: Links) -> list[str]:
@@ -84,7 +86,7 @@ def _best_by_lane(states: list[str], own: list[str], links: Links) -> list[str]:
     worth = {}
     for state in (*own, *states):
         by_lane = ([_WORTH.get(state[link], 0) for link in lane] for lane in lanes.values())
-        worth[state] = np.array([all(lane) * np.mean(lane) for lane in by_lane])
+        worth[state] = np.array([all(lane) * sum(lane) / len(lane) for lane in by_lane])
     kept: list[str] = []
     for state in sorted(states, key=lambda state: -worth[state].sum()):
         if not any((worth[other] >= worth[state]).all() for other in (*own, *kept)):

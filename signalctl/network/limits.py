@@ -43,35 +43,35 @@ def own_limits(program: Program, links: Links) -> Limits:
     lap = program.lap()
     count = len(links.movements)
     columns = ["".join(step.state[link] for step in lap) for link in range(count)]
+    # Many links switch alike, so each sequence of letters is worked out once.
+    sequences, kinds = np.unique(columns, return_inverse=True)
     greens, yellows, red_ambers = (
-        [by_column[column] for column in columns]
-        for by_column in (
-            {column: spells(lap, [letter in colour for letter in column]) for column in set(columns)}
-            for colour in (GREEN, YELLOW, "u")
-        )
+        [spells(lap, [letter in colour for letter in sequence]) for sequence in sequences]
+        for colour in (GREEN, YELLOW, "u")
     )
-    gaps_s = _gaps_s(greens, yellows, links, sum(step.duration_s for step in lap))
+    gaps_s = _gaps_s(greens, yellows, sum(step.duration_s for step in lap))
+    gaps_s = np.where(links.foes, gaps_s[kinds][:, kinds], np.inf)
     vehicles = np.flatnonzero(links.used & ~links.is_crossing)
     all_reds = spells(lap, [not any(step.state[link] in GREEN + YELLOW for link in vehicles) for step in lap])
     all_red_s = _shortest_s(all_reds) if _shortest_s(all_reds) <= LONGEST_CROSSING_GAP_S else 0.0
 
     min_green_s, yellow_s = np.zeros((2, count))
     clearance_s = np.zeros((count, count))
-    for link, crossing in enumerate(links.is_crossing):
+    for link, (kind, crossing) in enumerate(zip(kinds, links.is_crossing, strict=True)):
         movements, shortest_gap_s = links.movements[link], gaps_s[link].min()
-        yellow_s[link] = _shortest_s(yellows[link])
+        yellow_s[link] = _shortest_s(yellows[kind])
         if crossing:
-            min_green_s[link] = _shortest_s(greens[link])
+            min_green_s[link] = _shortest_s(greens[kind])
             walk_s = max(movement.getToLane().getLength() for movement in movements) / WALKING_M_S
             clearance_s[link] = shortest_gap_s if shortest_gap_s <= LONGEST_CROSSING_GAP_S else walk_s
         elif movements:
-            min_green_s[link] = max([MIN_GREEN_S] + [step.min_s or 0 for spell in greens[link] for step in spell.steps])
+            min_green_s[link] = max([MIN_GREEN_S] + [step.min_s or 0 for spell in greens[kind] for step in spell.steps])
             if not yellow_s[link]:
                 speed_m_s = max(movement.getFromLane().getSpeed() for movement in movements)
                 yellow_s[link] = np.clip(1 + speed_m_s / (2 * BRAKING_M_S2), 3, 6)
             usual_s = shortest_gap_s if shortest_gap_s <= LONGEST_CLEARANCE_S else all_red_s
             clearance_s[link] = np.where(gaps_s[link] <= LONGEST_CLEARANCE_S, gaps_s[link], usual_s)
-    red_amber_s = np.array([_shortest_s(found) for found in red_ambers])
+    red_amber_s = np.array([_shortest_s(found) for found in red_ambers])[kinds]
     return Limits(min_green_s, yellow_s, red_amber_s, clearance_s * links.foes, max(MAX_CYCLE_S, program.cycle_s))
 
 
@@ -110,15 +110,15 @@ def _shortest_s(found: list[Spell]) -> float:
     return min((spell.end_s - spell.start_s for spell in found), default=0.0)
 
 
-def _gaps_s(greens: list[list[Spell]], yellows: list[list[Spell]], links: Links, lap_s: float) -> NDArray[np.float64]:
-    """[i, j]: the shortest time from the end of i's yellow to the next start of conflicting j; infinite if none."""
+def _gaps_s(greens: list[list[Spell]], yellows: list[list[Spell]], lap_s: float) -> NDArray[np.float64]:
+    """[i, j]: the shortest time from the end of i's yellow to the next start of j; infinite if none."""
 
     def after(time_s: float, since_s: float) -> float:
         return round(time_s - since_s, 3) % round(lap_s, 3)
 
-    gaps_s = np.full(links.foes.shape, np.inf)
+    gaps_s = np.full((len(greens), len(greens)), np.inf)
     changing = [[spell for spell in found if spell.end_s - spell.start_s < lap_s] for found in greens]
-    for link, foe in zip(*np.nonzero(links.foes), strict=True):
+    for link, foe in np.ndindex(gaps_s.shape):
         for green in changing[link]:
             yellow_s = _shortest_s([spell for spell in yellows[link] if not after(spell.start_s, green.end_s)])
             for rival in changing[foe]:

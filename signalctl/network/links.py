@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from pathlib import Path
 
@@ -27,11 +28,11 @@ class Links:
     opposed: NDArray[np.bool_]
     """[turn, stream]: a turn across traffic, and the oncoming stream that it must cross or join."""
 
-    @property
+    @cached_property
     def used(self) -> NDArray[np.bool_]:
         return np.array([bool(movements) for movements in self.movements])
 
-    @property
+    @cached_property
     def is_crossing(self) -> NDArray[np.bool_]:
         return np.array([bool(movements) and all(map(is_crossing, movements)) for movements in self.movements])
 

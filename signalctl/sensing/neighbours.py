@@ -3,8 +3,8 @@
 import numpy as np
 
 from signalctl.compiled import fast_kernel
+from signalctl.sensing.driver import travel_s
 from signalctl.sensing.records import HORIZON
-from signalctl.sensing.tracking import travel_s
 
 MEMORY = 64  # ticks of departures, and of the arrivals that they will make
 PRIOR_VEH = 5.0  # the weight of the first guess at a route's share

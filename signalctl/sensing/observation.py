@@ -39,6 +39,7 @@ class Observation:
         self.expected = sensors.arrivals
         self.arrivals, self.platoons = sensors.arrivals
         self.phase, self.allowed = self.signals["phase"], self.phases["allowed"]
+        self.has_crossings = bool(self.lanes["is_crossing"].any())
         self._served = self.service["protected"] + self.service["permissive"]
         self._phase_of_entry, self._lane_of_entry = self.service["phase"].copy(), self.service["lane"].copy()
         self._first_phase = self.spans["first_phase"].copy()

@@ -95,9 +95,10 @@ def _read_stop_lines(now: int, loops: np.ndarray, lanes: np.ndarray, stop_loops:
             lane.speed_m_s = 0.0 if loop.occupied >= STANDING else loop.speed_m_s
             # Vehicles that never came may have passed over a dead loop.
             loop.doubt += lane.missing / DEAD_AFTER_VEH * (loop.empty > 0)
-            if loop.occupied and lane.green > 0.99:
+            if loop.occupied:
                 # A queue that stands as far back as the advance loop bears it out, unless more keep coming.
-                loop.doubt += lane.announced / DEAD_AFTER_VEH + (lane.jam < 0.2) / STUCK_AFTER
+                loop.doubt += (lane.green > 0.99 and lane.jam < 0.2) / STUCK_AFTER
+                loop.doubt += (lane.green > 0.99 or lane.queue >= lane.storage) * lane.announced / DEAD_AFTER_VEH
             for behind in range(lane.first_stop + 1, lane.first_stop + lane.stops):
                 lane.present |= loops[stop_loops[behind]].present
         lane.gap_s = 0 if lane.present or lane.occupancy else lane.gap_s + 1

@@ -7,6 +7,7 @@ VEHICLE_M = 5.0  # a single loop cannot measure length, so speeds assume this on
 SPACING_M = 7.5
 SATURATION_VEH_S = 0.5
 QUEUED_M_S = 5.0  # a vehicle slower than this, on its way to a signal, is in its queue
+LEAST_CHANCE = 0.01  # of a tracked vehicle being in any lane
 STANDING = 3  # ticks of unbroken presence that mean a standing vehicle
 
 LOOP = record(

@@ -9,37 +9,27 @@ becomes of its vehicles teaches each advance loop their lanes and their pace.
 import numpy as np
 
 from signalctl.compiled import fast_kernel
-from signalctl.sensing.records import HORIZON, QUEUED_M_S, SATURATION_VEH_S, VEHICLE_M
-
-# The driver that moves the guesses: a safe-speed follower (Krauss 1998).
-ACCELERATION_M_S2 = 1.9
-BRAKING_M_S2 = 4.5
-REACTION_S = 1.1
-FOLLOWING_M = 7.0
-STOPS_AT_M = 1.0
-OPEN_ROAD_M = 10.0
+from signalctl.sensing.driver import ACCELERATION_M_S2, FOLLOWING_M, STOPS_AT_M, drive
+from signalctl.sensing.queues import sum_up
+from signalctl.sensing.records import HORIZON, LEAST_CHANCE, SATURATION_VEH_S, VEHICLE_M
 
 FREE_SPEED = 0.7  # of a loop's usual reading; a slower vehicle is gathering speed, and says nothing of its driver
 OWN_SPEED = 0.7  # the part of a driver's lead over the usual speed that lasts to the stop line
 PRIOR_VEH = 4.0  # the weight of the first guess at an advance loop's lanes
 REMEMBERED_VEH = 100.0
 LEAST_ELSEWHERE = 0.03
-LEAST_CHANCE = 0.01
 GIVEN_UP = 0.75  # the chance of having turned off at which a track is dropped
 OVERDUE_KEPT = 0.35  # per tick
 GIVING_WAY_KEPT = 0.85
 QUEUED_EVIDENCE = 0.3  # in a queue, any vehicle may pass for any other
 STRAY_FOLLOWS = 0.8
-STRAY_GROWTH = 1.3
 NEAR_M = 6.0
 PLACE_ERROR_M = 9.0
 LEAST_MATCH = 0.004
 STRAY_MATCH = 0.2
 CATCH_UP = 0.4  # of a guess's error, for the queue behind it
 STRAY_MEMORY = 180.0
-STRAYS_KEPT = 0.5
 RECALL_VEH_S = 0.04  # the least demand assumed on a lane that has lost its stop-line loop
-MOST_OVERFLOW = 40.0
 
 
 @fast_kernel
@@ -60,7 +50,7 @@ def follow(
         tracks, guesses = all_tracks[approach.first_track :], all_guesses[approach.first_track :]
         for offset in range(approach.lanes):
             if approach.tracks:
-                _drive(tick_s, own[offset], offset, approach.tracks, tracks, guesses)
+                drive(tick_s, own[offset], offset, approach.tracks, tracks, guesses)
             if own[offset].failed:
                 _recall(own[offset], offset, approach.tracks, guesses)
             elif approach.tracks or own[offset].present or own[offset].count:
@@ -78,54 +68,11 @@ def follow(
         approach.queue, approach.load, approach.rate, approach.green = 0.0, 0.0, 0.0, 0.0
         for number in range(approach.first_lane, approach.first_lane + approach.lanes):
             lane = lanes[number]
-            _sum_up(tick_s, lane, number - approach.first_lane, approach.tracks, tracks, guesses, arrivals[number])
+            sum_up(tick_s, lane, number - approach.first_lane, approach.tracks, tracks, guesses, arrivals[number])
             approach.queue += lane.queue + lane.overflow
             approach.load += lane.queue + lane.overflow + lane.approaching
             approach.rate += lane.arrival_rate
             approach.green += (lane.green_in_s < HORIZON) / approach.lanes
-
-
-@fast_kernel
-def travel_s(distance_m: float, speed_m_s: float, cruise_m_s: float) -> float:
-    """On an open road."""
-    lacking_m_s = max(0.0, cruise_m_s - speed_m_s)
-    if 2 * ACCELERATION_M_S2 * distance_m < cruise_m_s**2 - speed_m_s**2:
-        return (np.sqrt(speed_m_s**2 + 2 * ACCELERATION_M_S2 * distance_m) - speed_m_s) / ACCELERATION_M_S2
-    return (distance_m + lacking_m_s**2 / (2 * ACCELERATION_M_S2)) / cruise_m_s
-
-
-@fast_kernel
-def _safe_m_s(gap_m: float, ahead_m_s: float) -> float:
-    reaction_m_s = BRAKING_M_S2 * REACTION_S
-    return np.sqrt(reaction_m_s**2 + ahead_m_s**2 + 2 * BRAKING_M_S2 * max(0.0, gap_m)) - reaction_m_s
-
-
-@fast_kernel
-def _can_stop(guess: np.void) -> bool:
-    return guess["speed_m_s"] * (guess["speed_m_s"] / (2 * BRAKING_M_S2) - 0.5) <= guess["distance_m"]
-
-
-@fast_kernel
-def _drive(tick_s: float, lane: np.void, offset: int, count: int, tracks: np.ndarray, guesses: np.ndarray) -> None:
-    """Move one lane's guesses on by a tick. Each follows a blend of those ahead, by their chances."""
-    ahead_m, ahead_m_s = -OPEN_ROAD_M, lane["speed_limit_m_s"]
-    for at in range(count):
-        guess, track = guesses[at, offset], tracks[at]
-        if not guess.chance:
-            continue
-        speed_m_s = min(guess.speed_m_s + ACCELERATION_M_S2 * tick_s, track.cruise_m_s)
-        following_m_s = _safe_m_s(guess.distance_m - ahead_m, ahead_m_s)
-        if following_m_s < speed_m_s and ahead_m > 0:
-            guess.hindered |= following_m_s < speed_m_s - 1
-            speed_m_s = max(following_m_s, guess.speed_m_s - BRAKING_M_S2 * tick_s)
-        if not lane["green"] and _can_stop(guess):
-            speed_m_s = min(speed_m_s, max(0.0, guess.distance_m - STOPS_AT_M) / tick_s)
-            speed_m_s = min(speed_m_s, _safe_m_s(guess.distance_m - STOPS_AT_M, 0.0) + 1)
-            ahead_m, ahead_m_s = max(ahead_m, STOPS_AT_M), ahead_m_s * (ahead_m > STOPS_AT_M)
-        ahead_m += guess.chance * (max(guess.distance_m, ahead_m) + FOLLOWING_M - ahead_m)
-        ahead_m_s += guess.chance * (guess.speed_m_s - ahead_m_s)
-        guess.speed_m_s = speed_m_s
-        guess.distance_m -= speed_m_s * tick_s
 
 
 @fast_kernel
@@ -355,38 +302,3 @@ def _copy(source: int, target: int, lanes: int, tracks: np.ndarray, guesses: np.
     tracks[target] = tracks[source]
     for offset in range(lanes):
         guesses[target, offset] = guesses[source, offset]
-
-
-@fast_kernel
-def _sum_up(
-    tick_s: float, lane: np.void, offset: int, count: int, tracks: np.ndarray, guesses: np.ndarray, due: np.ndarray
-) -> None:
-    if lane["approaching"]:
-        due[:] = 0
-    if not lane["failed"]:
-        lane["strays"] += STRAY_GROWTH * lane["stray_rate"] * lane["present"]
-        lane["strays"] *= STRAYS_KEPT if lane["gap_s"] else 1.0
-        lane["strays"] *= lane["strays"] > 1e-4
-    queue, approaching, unstoppable, near, last_s = lane["strays"], 0.0, 0.0, 0.0, 0.0
-    for at in range(count):
-        guess = guesses[at, offset]
-        near += guess.chance * (guess.distance_m < 2 * FOLLOWING_M)
-        if guess.chance < LEAST_CHANCE / 2 or guess.distance_m < 0:
-            continue
-        due_s = travel_s(guess.distance_m, guess.speed_m_s, tracks[at].cruise_m_s)
-        slow = min(max(0.5 + (min(QUEUED_M_S, 0.6 * tracks[at].cruise_m_s) - guess.speed_m_s) / 2, 0.0), 1.0)
-        queue += guess.chance * slow
-        approaching += guess.chance * (1 - slow)
-        unstoppable += guess.chance * (not _can_stop(guess))
-        if slow or due_s < last_s + 3:
-            last_s += guess.chance * (max(due_s, last_s + 1 / SATURATION_VEH_S * slow) - last_s)
-        slot = min(max(due_s / tick_s - 0.5, 0.0), HORIZON - 1.001)
-        due[int(slot)] += guess.chance * (1 - slow) * (1 - slot % 1)
-        due[int(slot) + 1] += guess.chance * (1 - slow) * (slot % 1)
-    if lane["present"] and not lane["covering"] and not lane["failed"]:
-        queue += max(0.0, 1 - near) * (lane["waiting_s"] > 1)
-    lane["queue"], lane["approaching"] = min(queue, lane["storage"]), approaching
-    lane["unstoppable"], lane["clears_in_s"] = unstoppable, last_s
-    jam = min(lane["jam"], 1.0)
-    beyond = lane["overflow"] + jam * max(0.15, 1.3 * lane["arrival_rate"]) - lane["announced"]
-    lane["overflow"] = min(max(beyond, jam), MOST_OVERFLOW) if jam > 0.01 else 0.0

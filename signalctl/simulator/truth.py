@@ -19,7 +19,8 @@ class Truth:
     def __init__(self, network: Network, api: Any) -> None:
         self._network, self._api = network, api
         self._halting = getter(api, "lane", "getLastStepHaltingNumber")
-        self._motion = [getter(api, "vehicle", name) for name in ("getRoadID", "getSpeed", "getAllowedSpeed")]
+        asked = "getRoadID", "getSpeed", "getAllowedSpeed", "getLanePosition"
+        self._motion = [getter(api, "vehicle", name) for name in asked]
         self.crossings = np.flatnonzero([lane.is_crossing for lane in network.lanes])
         self._kerbs: dict[str, dict[str, int]] = defaultdict(dict)
         for button, number in enumerate(self.crossings):
@@ -55,18 +56,18 @@ class Truth:
 
     def delay_rates(self) -> NDArray[np.float64]:
         """By signal: seconds being lost per second by the vehicles nearest it, those waiting to enter included."""
-        vehicle, owners = self._api.vehicle, self._owners
+        vehicle, owners, exits = self._api.vehicle, self._owners, self._exits
         nobody = len(self._network.signals)
         lost = [0.0] * (nobody + 1)
         names = vehicle.getIDList()
-        for name, edge, speed, allowed in zip(names, *(map(get, names) for get in self._motion), strict=True):
-            if 0 <= speed < allowed:
-                # Gathering speed again is part of the price of a stop.
-                leaving = speed < 0.9 * allowed and self._exits.get(edge)
-                owner = (
-                    leaving[0] if leaving and vehicle.getLanePosition(name) < leaving[1] else owners.get(edge, nobody)
-                )
-                lost[owner] += 1 - speed / allowed
+        road_of, speed_of, allowed_of, position_of = self._motion
+        for name, edge, speed in zip(names, map(road_of, names), map(speed_of, names), strict=True):
+            loss = 1 - speed / max(allowed_of(name), speed) if speed > 0 else speed == 0
+            # Gathering speed again is part of the price of a stop.
+            if loss > 0.1 and edge in exits and position_of(name) < exits[edge][1]:
+                lost[exits[edge][0]] += loss
+            elif loss > 0:
+                lost[owners.get(edge, nobody)] += loss
         pending = self._api.simulation.getPendingVehicles()
         self._entries = {name: self._entries.get(name) or vehicle.getRoute(name)[0] for name in pending}
         for edge in self._entries.values():

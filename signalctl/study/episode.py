@@ -16,7 +16,7 @@ import numpy as np
 from signalctl.agents import REFERENCES, AgentFactory, find_agent
 from signalctl.agents.policy import POLICY_FILE, Policy
 from signalctl.errors import InputError, SignalctlError
-from signalctl.files import check_out, write_text
+from signalctl.files import check_out, spare_inputs, write_text
 from signalctl.loop import BadRequest, Control, ControlLoop, Site
 from signalctl.scenario.spec import BUNDLED, Scenario, load
 from signalctl.sensing.faults import Faults
@@ -110,8 +110,7 @@ def run_episode(
     """
     site, seed = check(scenario, [agent]), operator.index(seed)
     check_out(out, (*_KEPT, "outputs", "result.json"), mark="result.json")
-    for lost in {(out / name).resolve() for name in _KEPT} & {file.resolve() for file in site.config.inputs}:
-        raise InputError(f"{lost}: the scenario reads this file, which would be lost; give another --out")
+    spare_inputs((out / name for name in _KEPT), site.config.inputs)
     hashes, queues = site.config.hashes() | _policy_hash(agent), metrics.QueueCounts()
     with ControlLoop(site_for(agent, site), seed, control=_control(agent), backend=backend, gui=gui) as loop:
         roads = np.array([not lane.is_crossing for lane in site.network.lanes], bool)

@@ -60,7 +60,7 @@ def test_bad_input_is_refused_before_anything_is_written(crossroads, tmp_path, s
 def test_a_plan_that_the_scenario_reads_is_not_overwritten(crossroads):
     config = crossroads(STARVING)
     plan = (config.parent / "extra.xml").rename(config.parent / "plan.add.xml")
-    with pytest.raises(InputError, match="the scenario reads this file"):
+    with pytest.raises(InputError, match="is one of the inputs"):
         retime(load(config, {"sumo_options.additional-files": plan.name}), config.parent, Settings())
 
 

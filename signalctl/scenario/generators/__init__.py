@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from signalctl.scenario.generators.grid import build_grid
-from signalctl.scenario.generators.random_scenario import build_random
 from signalctl.scenario.generators.recipes import Built, GridRecipe, RandomRecipe, Recipe
 
 __all__ = ["Built", "GridRecipe", "RandomRecipe", "Recipe", "build"]
@@ -11,4 +9,7 @@ __all__ = ["Built", "GridRecipe", "RandomRecipe", "Recipe", "build"]
 
 def build(recipe: Recipe, folder: Path) -> Built:
     """Write the recipe's SUMO files into `folder`. The same recipe always gives the same bytes."""
+    from signalctl.scenario.generators.grid import build_grid
+    from signalctl.scenario.generators.random_scenario import build_random
+
     return build_grid(recipe, folder) if isinstance(recipe, GridRecipe) else build_random(recipe, folder)

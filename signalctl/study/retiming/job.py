@@ -11,7 +11,7 @@ import pandas as pd
 
 from signalctl.csv_file import write_csv
 from signalctl.errors import InputError
-from signalctl.files import write_text
+from signalctl.files import spare_inputs, write_text
 from signalctl.loop import Site
 from signalctl.scenario.spec import Scenario
 from signalctl.study import episode, jobs
@@ -79,8 +79,7 @@ def _checked(scenario: Scenario, out: Path, settings: Settings) -> Site:
     if not site.network.signals:
         raise InputError(f"{scenario.name}: there is no working road signal to retime")
     site.shield()
-    if (out / PLAN_FILE).resolve() in (file.resolve() for file in site.config.inputs):
-        raise InputError(f"{out / PLAN_FILE}: the scenario reads this file, which would be lost; give another --out")
+    spare_inputs([out / PLAN_FILE], site.config.inputs)
     return site
 
 
