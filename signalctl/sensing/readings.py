@@ -98,7 +98,8 @@ def _read_stop_lines(now: int, loops: np.ndarray, lanes: np.ndarray, stop_loops:
             if loop.occupied:
                 # A queue that stands as far back as the advance loop bears it out, unless more keep coming.
                 loop.doubt += (lane.green > 0.99 and lane.jam < 0.2) / STUCK_AFTER
-                loop.doubt += (lane.green > 0.99 or lane.queue >= lane.storage) * lane.announced / DEAD_AFTER_VEH
+                loop.doubt += (lane.green > 0.99) * lane.announced / DEAD_AFTER_VEH
+                loop.doubt += (lane.queue >= lane.storage) * lane.announced / (lane.storage + DEAD_AFTER_VEH)
             for behind in range(lane.first_stop + 1, lane.first_stop + lane.stops):
                 lane.present |= loops[stop_loops[behind]].present
         lane.gap_s = 0 if lane.present or lane.occupancy else lane.gap_s + 1

@@ -264,7 +264,11 @@ def _announce(
         lane, share = lanes[offset], own[offset]
         chance = share.prior if lane.failed else coming * (share.seen + PRIOR_VEH * share.prior) / total
         lane.announced += chance * loop["count"]
-        lane.jam += chance * advance.jammed * _fullness(lane) * total / filled
+        if advance.gives_way:
+            # Any lane's queue can block the mouth of a side street.
+            lane.jam += advance.jammed * (lane.queue > 0.5)
+        else:
+            lane.jam += chance * advance.jammed * _fullness(lane) * total / filled
         for at in range(place, min(place + loop["count"], approach["tracks"])):
             guess = guesses[at, offset]
             guess.chance, guess.distance_m, guess.speed_m_s = max(chance, LEAST_CHANCE), distance_m, speed_m_s
