@@ -89,4 +89,6 @@ def _measure_flow(
             learned.blocked = 1.0
         if queued and entry.protected == shown.protected and green == lane["green"]:
             learned.flow_veh_s += 0.015 * (lane["count"] - learned.flow_veh_s)
+        if lane["failed"]:
+            learned.flow_veh_s, learned.blocked = learned.expected_veh_s, 0.0
         lane["stalled_lately"] |= learned.blocked > 0

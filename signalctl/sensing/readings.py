@@ -87,9 +87,13 @@ def _read_stop_lines(now: int, loops: np.ndarray, lanes: np.ndarray, stop_loops:
         lane.arrival_rate += fresh * (lane.count - lane.arrival_rate)
         lane.announced_rate += fresh * (lane.announced - lane.announced_rate)
         lane.stray_rate *= 1 - 1 / RATE_MEMORY
-        lane.failed = not lane.stops or loops[stop_loops[lane.first_stop]].failed
+        # The first sound loop counts, and any behind it show presence.
+        first, end = lane.first_stop, lane.first_stop + lane.stops
+        while first < end and loops[stop_loops[first]].failed:
+            first += 1
+        lane.failed = first == end
         if not lane.failed:
-            loop = loops[stop_loops[lane.first_stop]]
+            loop = loops[stop_loops[first]]
             lane.count, lane.occupancy, lane.present = loop.count, loop.occupancy, loop.present
             lane.covering, lane.entered_s = loop.covering, loop.entered_s
             lane.speed_m_s = 0.0 if loop.occupied >= STANDING else loop.speed_m_s
@@ -98,9 +102,9 @@ def _read_stop_lines(now: int, loops: np.ndarray, lanes: np.ndarray, stop_loops:
             if loop.occupied:
                 # A queue that stands as far back as the advance loop bears it out, unless more keep coming.
                 loop.doubt += (lane.green > 0.99 and lane.jam < 0.2) / STUCK_AFTER
-                loop.doubt += (lane.green > 0.99) * lane.announced / DEAD_AFTER_VEH
-                loop.doubt += (lane.queue >= lane.storage) * lane.announced / (lane.storage + DEAD_AFTER_VEH)
-            for behind in range(lane.first_stop + 1, lane.first_stop + lane.stops):
+                sat_out_green = loop.occupied > lane.red_s + 2 * STANDING and lane.queue > lane.storage / 2
+                loop.doubt += (lane.green > 0.99 or sat_out_green) * lane.announced / DEAD_AFTER_VEH
+            for behind in range(first + 1, end):
                 lane.present |= loops[stop_loops[behind]].present
         lane.gap_s = 0 if lane.present or lane.occupancy else lane.gap_s + 1
         lane.stalled_s = lane.stalled_s + 1 if lane.present and lane.green and not lane.count else 0

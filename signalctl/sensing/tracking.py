@@ -29,7 +29,7 @@ LEAST_MATCH = 0.004
 STRAY_MATCH = 0.2
 CATCH_UP = 0.4  # of a guess's error, for the queue behind it
 STRAY_MEMORY = 180.0
-RECALL_VEH_S = 0.04  # the least demand assumed on a lane that has lost its stop-line loop
+RECALL_VEH_S = 0.06  # the least demand assumed on a lane that has lost its stop-line loop
 
 
 @fast_kernel
