@@ -149,7 +149,7 @@ def run_episode(
             "signals": len(site.network.signals),
             "shielded": loop.shielded,
             "sensing": scenario.sensing,
-            "notes": _notes(loop),
+            "notes": _notes(loop, agent),
             "rules": scenario.rules.model_dump(),
             "settings": scenario.model_dump(mode="json"),
             "inputs": hashes,
@@ -214,7 +214,7 @@ def _safety_figures(loop: ControlLoop) -> dict[str, Any]:
     }
 
 
-def _notes(loop: ControlLoop) -> list[str]:
+def _notes(loop: ControlLoop, agent: str | AgentFactory) -> list[str]:
     """What a reader must know before comparing this run's figures."""
     notes = []
     if loop.shielded:
@@ -223,7 +223,7 @@ def _notes(loop: ControlLoop) -> list[str]:
             f"the rules make the {what} shorter than the program's at {count} signal(s)" for what, count in cut.items()
         ]
         if added := [signal.id for signal in loop.network.signals if signal.phases != signal.own_phases]:
-            notes.append(f"{len(added)} signal(s) may show combined phases besides the program's; `inspect` lists them")
+            notes.append(f"{_name(agent)} may show combined phases at {len(added)} signal(s), as `inspect` lists them")
         if loop.site.scenario.sensing == "ideal":
             notes.append("ideal sensing: the agent saw every vehicle, not only the loops")
     if dropped := (loop.folder / f"{OURS}sumo.log").read_bytes().count(b"should be sorted by departure time"):

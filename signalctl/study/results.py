@@ -43,7 +43,8 @@ class Results:
     def notes(self) -> list[str]:
         """What a reader must know before comparing the figures, each said once."""
         noted = self.runs[self.runs.notes != ""]
-        return list(dict.fromkeys(noted.scenario + ": " + noted.notes))
+        each = (f"{run.scenario}: {note}" for run in noted.itertuples() for note in run.notes.split("; "))
+        return list(dict.fromkeys(each))
 
     @property
     def verdict(self) -> str:

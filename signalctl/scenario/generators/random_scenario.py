@@ -10,7 +10,7 @@ from signalctl.scenario.generators.random_streets import Town
 from signalctl.scenario.generators.random_traffic import Demand, arrivals, flows_of, random_demand, random_fleet, scaled
 from signalctl.scenario.generators.recipes import Built, Load, RandomRecipe
 from signalctl.scenario.generators.streets import Road
-from signalctl.scenario.generators.sumo_files import write_scenario
+from signalctl.scenario.generators.sumo_files import element, write_scenario
 from signalctl.scenario.generators.traffic import pedestrians
 
 LOADS: dict[Load, int] = {"light": 45, "moderate": 22, "heavy": 18, "oversaturated": 15}
@@ -46,7 +46,10 @@ def build_random(recipe: RandomRecipe, folder: Path) -> Built:
     busy_roads = list(dict.fromkeys(movement.target for trip in demand for movement in trip))
     incidents = [_incident(busy_roads, recipe.duration_s, draws)] if draws.chance(INCIDENT_SHARE) else []
     traffic = [fleet, *walkers, *arrivals(demand, recipe.duration_s, draws)]
-    return Built(write_scenario(folder, "random", town.nodes, signals, traffic, recipe.duration_s), incidents, load)
+    # Now and then netconvert splits a corner's pavement in two, which leaves one walk without a way.
+    lenient = [element("ignore-route-errors", value="true")] if walkers else []
+    sumocfg = write_scenario(folder, "random", town.nodes, signals, traffic, recipe.duration_s, options=lenient)
+    return Built(sumocfg, incidents, load)
 
 
 def _town_with_traffic(draws: Draws) -> tuple[Town, Demand]:

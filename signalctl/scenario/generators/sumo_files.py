@@ -34,22 +34,20 @@ def write_scenario(
     traffic: Iterable[Element],
     end_s: int,
     bus_stops: Sequence[Element] = (),
+    options: Sequence[Element] = (),
 ) -> Path:
     """Write `name`.sumocfg with the files it lists, and return its path."""
     folder.mkdir(parents=True, exist_ok=True)
     files = {"net-file": f"{name}.net.xml", "route-files": f"{name}.rou.xml"}
     _write_network(folder / files["net-file"], nodes, signals)
-    routes = element("routes", traffic)
-    _write(folder / files["route-files"], routes)
+    _write(folder / files["route-files"], element("routes", traffic))
     if bus_stops:
         files["additional-files"] = f"{name}.add.xml"
         _write(folder / files["additional-files"], element("additional", bus_stops))
     inputs = element("input", (element(option, value=file) for option, file in files.items()))
     time = element("time", [element("begin", value=0), element("end", value=end_s)])
-    # Now and then netconvert splits a corner's pavement in two, which leaves one walk without a way.
-    lenient = [element("ignore-route-errors", value="true")] if routes.find("personFlow") is not None else []
     sumocfg = folder / f"{name}.sumocfg"
-    _write(sumocfg, element("configuration", [inputs, time, *lenient]))
+    _write(sumocfg, element("configuration", [inputs, time, *options]))
     return sumocfg
 
 
