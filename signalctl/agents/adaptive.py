@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from signalctl.agents.attention import find_deciding
 from signalctl.agents.base import Agent
 from signalctl.agents.choice import choose
+from signalctl.agents.jams import Jams
 from signalctl.compiled import fast_kernel, record
 from signalctl.network.model import Network
 from signalctl.scenario.spec import Scenario
@@ -68,6 +69,7 @@ class Weights(NamedTuple):
     """Of the present phase's advantage, for a phase that stops nobody who is moving."""
     hold_in_jam: float = 1.5
     """More of that advantage: over capacity, the time that a change loses is never made up."""
+    long_queue_in_jam: float = 0.08
     jam_per_overflow: float = 0.15
 
 
@@ -85,6 +87,7 @@ class Adaptive(Agent):
             own["change"], own["least_green"] = signal.change_s, signal.least_greens_s
             if scenario.rules.phase_order == "fixed":
                 own["passage"] = least_durations_s(signal, network.tick_s)[1]
+        self.jams = Jams(network, scenario.rules.phase_order == "fixed")
         self._deciding = np.zeros(len(network.signals), bool)
         rows = len(self._options), len(GREENS)
         self._work = np.empty(HORIZON), np.empty(len(GREENS)), np.empty(rows), np.empty(len(self._options))
@@ -101,7 +104,9 @@ class Adaptive(Agent):
 
     def act(self, observation: Observation) -> np.ndarray:
         find_deciding(observation, self._deciding)
-        return choose(observation, self.scores(observation, self._deciding))
+        scores = self.scores(observation, self._deciding)
+        self.jams.overrule(observation, scores)
+        return choose(observation, scores)
 
 
 @fast_kernel
@@ -194,7 +199,8 @@ def _demand(
 @fast_kernel
 def _worth(lane: np.void, standing: float, jam: float, weights: np.void) -> float:
     """Of serving one of a lane's vehicles. In a jam everyone has waited long, which says nothing."""
-    worth = 1 + weights["long_queue"] * standing + weights["waiting"] * lane["waiting_s"] * (1 - jam)
+    per_vehicle = weights["long_queue"] + weights["long_queue_in_jam"] * jam
+    worth = 1 + per_vehicle * standing + weights["waiting"] * lane["waiting_s"] * (1 - jam)
     worth *= 1 + weights["spillback"] * (lane["backlog"] + lane["overflow"] / 3) * lane["blocks_others"]
     return worth * max(0.02, 1 - weights["full_downstream"] * lane["downstream_fullness"] ** 2)
 

@@ -11,6 +11,7 @@ from signalctl.agents.attention import find_deciding
 from signalctl.agents.base import Agent
 from signalctl.agents.choice import choose
 from signalctl.agents.features import LANE_FEATURES, PHASE_FEATURES, SERVICE_FEATURES, Features
+from signalctl.agents.jams import JAMMED
 from signalctl.agents.policy import Policy
 from signalctl.agents.timing_plan import TimingPlan
 from signalctl.agents.tmrl_network import LOCAL, SHARED, packed
@@ -22,7 +23,6 @@ from signalctl.sensing.observation import Observation
 
 INPUTS = {"lane": LANE_FEATURES, "service": SERVICE_FEATURES, "phase": PHASE_FEATURES, "rule": Weights._fields}
 SPLIT_NOISE = 0.25  # of a green's logarithm, while training
-JAMMED = 2.5  # greens that left a queue on one lane
 
 
 def junction_keys(network: Network) -> list[str]:
@@ -37,13 +37,18 @@ def junction_keys(network: Network) -> list[str]:
 
 @kernel
 def _leave_jams_to_rule(
-    spans: np.ndarray, lanes: np.ndarray, rule: np.ndarray, deciding: np.ndarray, scores: np.ndarray
+    spans: np.ndarray,
+    lanes: np.ndarray,
+    planned: np.ndarray,
+    rule: np.ndarray,
+    deciding: np.ndarray,
+    scores: np.ndarray,
 ) -> None:
     """Over capacity, the harm of a poor choice comes minutes later and streets away, beyond what training sees."""
     for number in range(len(spans)):
         span = spans[number]
         for lane in lanes[span.first_lane : span.first_lane + span.lanes]:
-            if lane.backlog >= JAMMED:
+            if planned[number] or lane.backlog >= JAMMED:
                 deciding[number] = False
                 for phase in range(span.first_phase, span.first_phase + span.phases):
                     scores[phase] = rule[phase]
@@ -97,7 +102,10 @@ class Tmrl(Agent):
         rule = self._rule.scores(observation, features.deciding) if self._rule else self._no_rule
         scores = np.zeros(len(rule))
         if self._rule and self._masked:
-            _leave_jams_to_rule(observation.spans, observation.lanes, rule, features.deciding, scores)
+            self._rule.jams.overrule(observation, rule)
+            _leave_jams_to_rule(
+                observation.spans, observation.lanes, self._rule.jams.planned, rule, features.deciding, scores
+            )
         features.update(observation)
         rows = features.lanes, features.service, features.phases, features.deciding
         lights = observation.spans, observation.signals, observation.phases

@@ -32,8 +32,10 @@ def learn(
             if lane.is_crossing:
                 continue
             if lane.red_s == CLEARED_S and not lane.failed:
-                left_over = lane.queue + lane.approaching * (lane.clears_in_s > 2 * LEFT_OVER_VEH) > LEFT_OVER_VEH
-                lane.backlog = min(MOST_BACKLOG, lane.backlog + 1) if left_over else BACKLOG_KEPT * lane.backlog
+                lane.left_over = lane.queue + lane.approaching * (lane.clears_in_s > 2 * LEFT_OVER_VEH)
+                cleared = lane.left_over <= LEFT_OVER_VEH
+                lane.backlog = BACKLOG_KEPT * lane.backlog if cleared else min(MOST_BACKLOG, lane.backlog + 1)
+                lane.left_over += lane.overflow
             lane.oncoming_veh, lane.holding_up = 0.0, 0.0
             if lane.oncoming >= 0 and (lane.count or lane.inside or lane.queue or lane.approaching):
                 _count_turners(lane, approaches[lane.oncoming], lanes, arrivals)

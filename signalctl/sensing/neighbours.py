@@ -14,6 +14,8 @@ FORECAST_S = 14
 GREEN_LASTS = 0.95  # per tick
 DISCHARGE_VEH_S = 0.6
 LEAVING_M_S = 7.0
+BLOCKING_SHARE = 0.25  # of a lane's vehicles; if so many cannot leave it, none can
+MOST_COLLATERAL = 2.0
 
 
 @fast_kernel
@@ -39,7 +41,7 @@ def pass_on(
         number, last = routes[first].approach, first + 1
         while last < len(routes) and routes[last].approach == number:
             last += 1
-        approach, released, held = approaches[number], 0.0, 0.0
+        approach, released, held, feeding = approaches[number], 0.0, 0.0, 0.0
         if approach.announced:
             _credit(now, approach.announced, routes[first:last], departed)
         coming[:] = 0
@@ -48,6 +50,7 @@ def pass_on(
             lane.downstream_queue += route.share * approach.queue / approach.lanes
             lane.downstream_fullness += route.share * min(1.0, approach.load / route.storage)
             lane.downstream_green += route.share * approach.green
+            feeding += lane.arrival_rate * min(1.0, route.share / BLOCKING_SHARE)
             if lane.count:
                 _send(now, tick_s, lane, route, sent[number])
             if lane.green_in_s == HORIZON:
@@ -62,6 +65,7 @@ def pass_on(
         for at in range(approach.first_lane, approach.first_lane + approach.lanes):
             part = np.float32((lanes[at].arrival_rate + 0.01) / (approach.rate + 0.01 * approach.lanes))
             lanes[at].upstream_queue, lanes[at].upstream_held = part * released, part * held
+            lanes[at].collateral = min(max(feeding / (lanes[at].arrival_rate + 0.02) - 1, 0.0), MOST_COLLATERAL)
             for slot in range(HORIZON):
                 platoons[at, slot] = part * coming[slot]
         first = last

@@ -21,7 +21,7 @@ LANE = record(
     "approach oncoming first_stop stops lookahead green_s red_s green_in_s stalled_s gap_s covering",
     "speed_limit_m_s storage count occupancy speed_m_s arrival_rate queue overflow approaching green waiting_s "
     "downstream_queue downstream_fullness downstream_green upstream_queue upstream_held turning inside backlog "
-    "unstoppable clears_in_s oncoming_veh holding_up "
+    "unstoppable clears_in_s oncoming_veh holding_up left_over collateral "
     # The estimators' own. `loop_m`: where the stop-line loop begins; `strays`: vehicles that no advance loop saw.
     "loop_m entered_s announced announced_rate jam strays stray_rate missing",
     "is_crossing blocks_others hemmed_in present failed stalled_lately",

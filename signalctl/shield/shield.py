@@ -27,7 +27,7 @@ class Shield:
         kept_tours: list[tuple[int, int]] = []
         size = first_group = 0
         for number, (signal, tables) in enumerate(zip(network.signals, self.tables, strict=True)):
-            self.signals[number], _, table = _packed(tables)
+            self.signals[number], _, table = packed(tables)
             own_groups, feasible = _feasible_start(signal, tables, fixed_order, network.tick_s)
             record = self.signals[number]
             for start in ("first_cell", "first_move", "first_gap"):
@@ -73,7 +73,7 @@ class Shield:
 def least_durations_s(signal: Signal, tick_s: float) -> NDArray[np.float64]:
     """[0, phase]: how long the change into it takes; [1, phase]: that and its least green, if all run in order."""
     durations = np.zeros((2, len(signal.phases)))
-    timing.least_durations(*_packed(tables_of(signal, tick_s)), durations)
+    timing.least_durations(*packed(tables_of(signal, tick_s)), np.arange(len(signal.phases)), durations)
     return durations * tick_s
 
 
@@ -81,11 +81,12 @@ def _feasible_start(
     signal: Signal, tables: Tables, fixed_order: bool, tick_s: float
 ) -> tuple[np.ndarray, list[np.ndarray]]:
     """The groups at the start of a run, and the tours that meet every deadline from there."""
-    record, fresh, table = _packed(tables)
+    record, fresh, table = packed(tables)
     # Long walks that overlap may fit the cycle only if the run joins them midway, as it joins the program.
     under_way = fresh.copy()
-    timing.least_durations(record, under_way, table, np.zeros((2, len(signal.own_phases))))
-    orders = [np.array(order) for order in tours(tables.green[: len(signal.own_phases)], fixed_order)]
+    own = np.arange(len(signal.own_phases))
+    timing.least_durations(record, under_way, table, own, np.zeros((2, len(own))))
+    orders = [np.array(order) for order in tours(tables.green[own], fixed_order)]
     for groups in (fresh, under_way):
         slacks = [timing.tour_slack(record, groups.copy(), table, order, 0, 1, 0, 4, -timing.NEVER) for order in orders]
         if feasible := [order for order, slack in zip(orders, slacks, strict=True) if slack >= 0]:
@@ -96,7 +97,7 @@ def _feasible_start(
     )
 
 
-def _packed(tables: Tables) -> tuple[np.void, np.ndarray, NDArray[np.int64]]:
+def packed(tables: Tables) -> tuple[np.void, np.ndarray, NDArray[np.int64]]:
     """One signal at the start of a run, as compiled code takes it: its record, its groups and its flat table."""
     priority = tables.green & (tables.letters == "G")
     cells = tables.green * timing.GREEN + priority * timing.PRIORITY + (_codes(tables.letters) << timing.LETTER_SHIFT)

@@ -294,17 +294,20 @@ def _update_mask(
 
 
 @kernel
-def least_durations(signal: np.void, groups: np.ndarray, table: np.ndarray, durations: np.ndarray) -> None:
-    """Fill in, for each phase run in order at minimum greens, the ticks of the change into it and until the next.
+def least_durations(
+    signal: np.void, groups: np.ndarray, table: np.ndarray, order: np.ndarray, durations: np.ndarray
+) -> None:
+    """Fill in, for each phase of `order` run at minimum greens, the ticks of the change into it and until the next.
 
     Leaves `groups` as they stand in that cycle when its first phase is reached, which becomes tick 0.
     """
-    now, source, count = 1, 0, durations.shape[1]
-    for step in range(1, 3 * count + 1):
-        target = step % count
+    now, source = 1, order[0]
+    for step in range(1, 3 * len(order) + 1):
+        at = step % len(order)
+        target = order[at]
         settled_at, _ = _change(signal, groups, table, now, source, target)
-        leaves_at = _earliest(signal, groups, table, settled_at + 1, target, (target + 1) % count)
-        durations[0, target], durations[1, target] = settled_at - now, leaves_at - now
+        leaves_at = _earliest(signal, groups, table, settled_at + 1, target, order[(at + 1) % len(order)])
+        durations[0, at], durations[1, at] = settled_at - now, leaves_at - now
         now, source = leaves_at, target
     for group in groups:
         group.started_at, group.priority_at = group.started_at - settled_at, group.priority_at - settled_at
