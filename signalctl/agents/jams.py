@@ -28,8 +28,8 @@ LEAST_KEPT = 12  # ticks
 CATCH_UP = 0.5  # of the vehicles that the last green left
 BLOCKING_WORTH = 3.0  # more, for a vehicle whose queue can block an unsignalled junction
 COLLATERAL_WORTH = 2.0  # more, per vehicle bound elsewhere that it holds up at the signal before
-FULL_DOWNSTREAM = 0.5
-IDLE_VEH_S = 0.15
+FULL_DOWNSTREAM = 0.5  # less, for a vehicle whose road ahead is full
+IDLE_VEH_S = 0.15  # a phase ends early if that stops less flow than this
 FIRST = 1e3  # a score that no other reaches
 
 PLAN = record("planned_at phase wanted ends_at", flags="tight")
@@ -52,9 +52,10 @@ class Jams:
         seen = observation
         junctions = seen.signals, seen.phases, seen.spans, seen.lanes, seen.arrivals, seen.discharge
         while (due := _follow(seen.tick, self.planned, self._plans, self._stages, scores, *junctions)) >= 0:
-            self._plan(due, seen)
+            self.plan(due, seen)
 
-    def _plan(self, number: int, seen: Observation) -> None:
+    def plan(self, number: int, seen: Observation) -> None:
+        """Give that signal a new plan, which begins with its present phase."""
         network, span = self._network, self._network.spans[number]
         signal, stages = network.signals[number], self._stages[network.phases_of(number)]
         if number not in self._lights:
