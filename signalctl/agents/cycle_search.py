@@ -1,4 +1,4 @@
-"""The cycle that gets most through a junction which is over capacity: its phases, their order and their greens. Compiled.
+"""The phases, order and greens that get most through a junction which is over capacity. Compiled.
 
 Every lane is a tank, filled at its arrival rate and drained at its measured flow. Spare seconds go to the phase that
 drains most with them. The order starts from the last one, and is improved a phase at a time.
@@ -14,6 +14,7 @@ START_LOSS_S = 2.5
 RESERVE, RESERVE_VEH, RESERVE_WORTH = 0.15, 1.0, 0.08  # capacity beyond the mean demand, for a busy cycle
 SECOND_COST = 0.01  # vehicles; of two cycles that serve everyone, the shorter is better
 LEAST_GAIN = 0.5  # vehicles, for which the order is changed
+UNFIT = -1e6  # the value of an order that is too long; one that leaves a link out is worse still
 MOST_CHANGES = 4
 
 
@@ -72,11 +73,11 @@ def _shared_out(
     signal, groups, table = lights
     least = np.zeros((2, len(order)))
     if len(order) < 2 or (green[order].sum(0) > 0).sum() < (green.sum(0) > 0).sum():
-        return -2e6, least[1]
+        return 2 * UNFIT, least[1]
     timing.least_durations(signal, groups.copy(), table, order, least)
     durations, spare = least[1], longest - least[1].sum()
     if spare < 0:
-        return spare - 1e6, durations
+        return UNFIT + spare, durations
     capacity = np.zeros(len(demand))
     for at in range(len(order)):
         for lane in range(len(demand)):

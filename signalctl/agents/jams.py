@@ -66,7 +66,7 @@ class Jams:
         lanes, present = seen.lanes[network.lanes_of(number)], seen.phase[number]
         cells = seen.discharge[span["first_service"] :][: span["phases"] * span["lanes"]]
         flows = cells["flow_veh_s"].reshape(span["phases"], -1) * network.tick_s
-        # Counts at the stop line come in bursts, and those at an advance loop stop while a queue stands on it.
+        # The mean of two estimates: counts at the stop line come in bursts, and an advance loop's stop under a queue.
         rates = (lanes["arrival_rate"] + lanes["announced_rate"] + lanes["stray_rate"]) / 2
         demand = (rates * longest + CATCH_UP * lanes["left_over"]) * ~lanes["is_crossing"]
         worth = 1 + np.where(lanes["blocks_others"], BLOCKING_WORTH, COLLATERAL_WORTH * lanes["collateral"])

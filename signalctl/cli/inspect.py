@@ -7,7 +7,6 @@ from signalctl.cli.options import End, Settings, Source, scenario_from
 
 if TYPE_CHECKING:
     from signalctl.network.model import Network
-    from signalctl.network.signal import Signal
 
 
 def inspect(source: Source, settings: Settings = None, end: End = None) -> None:
@@ -22,11 +21,11 @@ def inspect(source: Source, settings: Settings = None, end: End = None) -> None:
     if network.other_signals:
         print(f"Keeping their own logic: {', '.join(network.other_signals)}")
     for number in range(len(network.signals)):
-        print("", *_signal_lines(network, number, site.combined.network.signals[number]), sep="\n")
+        print("", *_signal_lines(site.combined.network, number), sep="\n")
     site.shield()
 
 
-def _signal_lines(network: "Network", number: int, combined: "Signal") -> Iterator[str]:
+def _signal_lines(network: "Network", number: int) -> Iterator[str]:
     signal = network.signals[number]
     program, limits = signal.program, signal.limits
     yield (
@@ -34,9 +33,7 @@ def _signal_lines(network: "Network", number: int, combined: "Signal") -> Iterat
         f"maximum cycle {limits.max_cycle_s:g} s"
     )
     for at, phase in enumerate(signal.phases):
-        yield f"  phase {at}  {phase.state}  {phase.green_s:g} s"
-    for phase in combined.phases[len(signal.phases) :]:
-        yield f"  combined {phase.state}"
+        yield f"  phase {at}  {phase.state}  " + (f"{phase.green_s:g} s" if phase.steps else "combined")
     yield "  link  min green  yellow  red clearance  movement"
     for link, movements in enumerate(signal.links.movements):
         gaps_s = sorted({round(gap_s, 1) for gap_s in limits.clearance_s[link, signal.links.foes[link]].tolist()})

@@ -9,7 +9,8 @@ MOST_INSIDE = 3.0
 MOST_BACKLOG = 10.0
 BACKLOG_KEPT = 0.7  # by a green that clears its queue
 LEFT_OVER_VEH = 3.0
-GAP_S = 7
+FLOW_LEARNED, FLOW_FORGOTTEN, BLOCKED_KEPT = 0.015, 0.002, 0.96  # per tick
+GAP_S = 7  # oncoming vehicles nearer than this matter to a turner
 CLEARED_S = 3  # after a green's end, when its last vehicles have passed
 FORGET_EVERY = 16  # ticks
 
@@ -17,6 +18,7 @@ FORGET_EVERY = 16  # ticks
 @kernel
 def learn(
     now: int,
+    tick_s: float,
     lanes: np.ndarray,
     approaches: np.ndarray,
     arrivals: np.ndarray,
@@ -31,21 +33,29 @@ def learn(
             lane = lanes[span.first_lane + offset]
             if lane.is_crossing:
                 continue
-            if lane.red_s == CLEARED_S and not lane.failed:
-                lane.left_over = lane.queue + lane.approaching * (lane.clears_in_s > 2 * LEFT_OVER_VEH)
-                cleared = lane.left_over <= LEFT_OVER_VEH
-                lane.backlog = BACKLOG_KEPT * lane.backlog if cleared else min(MOST_BACKLOG, lane.backlog + 1)
-                lane.left_over += lane.overflow
+            if lane.red_s == CLEARED_S:
+                _count_left_over(lane)
             lane.oncoming_veh, lane.holding_up = 0.0, 0.0
             if lane.oncoming >= 0 and (lane.count or lane.inside or lane.queue or lane.approaching):
                 _count_turners(lane, approaches[lane.oncoming], lanes, arrivals)
             if lane.present and not lane.green:
                 _look_beside(lane, approaches[lane.approach], lanes)
             if lane.stalled_lately or (lane.present and lane.green):
-                _measure_flow(now, signal, span, offset, lane, service, discharge)
+                _measure_flow(now, tick_s, signal, span, offset, lane, service, discharge)
     if now % FORGET_EVERY == 0:
         for learned in discharge:
-            learned.flow_veh_s += 0.002 * FORGET_EVERY * (learned.expected_veh_s - learned.flow_veh_s)
+            learned.flow_veh_s += FLOW_FORGOTTEN * FORGET_EVERY * (learned.expected_veh_s - learned.flow_veh_s)
+
+
+@kernel
+def _count_left_over(lane: np.void) -> None:
+    """A lane on recall has none: its queue is only assumed."""
+    still_coming = lane["approaching"] * (lane["clears_in_s"] * SATURATION_VEH_S > LEFT_OVER_VEH)
+    left_over = 0.0 if lane["failed"] else lane["queue"] + still_coming
+    lane["backlog"] = (
+        min(MOST_BACKLOG, lane["backlog"] + 1) if left_over > LEFT_OVER_VEH else BACKLOG_KEPT * lane["backlog"]
+    )
+    lane["left_over"] = left_over + lane["overflow"] * (not lane["failed"])
 
 
 @kernel
@@ -74,7 +84,14 @@ def _look_beside(lane: np.void, approach: np.void, lanes: np.ndarray) -> None:
 
 @kernel
 def _measure_flow(
-    now: int, signal: np.void, span: np.void, offset: int, lane: np.void, service: np.ndarray, discharge: np.ndarray
+    now: int,
+    tick_s: float,
+    signal: np.void,
+    span: np.void,
+    offset: int,
+    lane: np.void,
+    service: np.ndarray,
+    discharge: np.ndarray,
 ) -> None:
     column, step = span["first_service"] + offset, span["lanes"]
     shown = service[column + signal["phase"] * step]
@@ -85,12 +102,12 @@ def _measure_flow(
     for cell in range(column, column + span["phases"] * step, step):
         entry, learned = service[cell], discharge[cell]
         green = entry.protected + entry.permissive
-        learned.blocked = 0.0 if lane["count"] or learned.blocked < 0.01 else 0.96 * learned.blocked
+        learned.blocked = 0.0 if lane["count"] or learned.blocked < 0.01 else BLOCKED_KEPT * learned.blocked
         # A lane that stalls under this phase would stall under any that gives it no more.
         if stalled and entry.protected <= shown.protected and green <= lane["green"] + 1e-6:
             learned.blocked = 1.0
         if queued and entry.protected == shown.protected and green == lane["green"]:
-            learned.flow_veh_s += 0.015 * (lane["count"] - learned.flow_veh_s)
+            learned.flow_veh_s += FLOW_LEARNED * (lane["count"] / tick_s - learned.flow_veh_s)
         if lane["failed"]:
             learned.flow_veh_s, learned.blocked = learned.expected_veh_s, 0.0
         lane["stalled_lately"] |= learned.blocked > 0

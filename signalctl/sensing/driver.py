@@ -7,7 +7,7 @@ from signalctl.compiled import fast_kernel
 ACCELERATION_M_S2 = 1.9
 BRAKING_M_S2 = 4.5
 REACTION_S = 1.1
-FOLLOWING_M = 7.0
+FOLLOWING_M = 7.0  # front to front in a queue; these four were fitted to true positions
 STOPS_AT_M = 1.0
 OPEN_ROAD_M = 10.0
 

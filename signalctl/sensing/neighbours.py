@@ -12,7 +12,7 @@ REMEMBERED_VEH = 200.0
 UNEXPLAINED_VEH_S = 0.005
 FORECAST_S = 14
 GREEN_LASTS = 0.95  # per tick
-DISCHARGE_VEH_S = 0.6
+DISCHARGE_VEH_S = 0.6  # over saturation, so that moving vehicles are not held back
 LEAVING_M_S = 7.0
 BLOCKING_SHARE = 0.25  # of a lane's vehicles; if so many cannot leave it, none can
 MOST_COLLATERAL = 2.0
@@ -106,6 +106,7 @@ def _credit(now: int, vehicles: float, routes: np.ndarray, departed: np.ndarray)
 
 @fast_kernel
 def _density(now: int, route: np.void, departed: np.ndarray) -> float:
+    """The flow that left the route's lane in time to reach the advance loop now, be it fast or from a standstill."""
     soonest, latest = max(0, int(0.8 * route["unseen_s"]) - 1), min(MEMORY, int(1.3 * route["unseen_s"]) + 6)
     vehicles = 0.0
     for ago in range(soonest, latest):

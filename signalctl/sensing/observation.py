@@ -17,7 +17,7 @@ class Observation:
 
     - `queue`: vehicles at the stop line or held before it, as far back as the advance loop; `overflow`: beyond it.
     - `approaching`: vehicles that have passed the advance loop and are not yet due.
-    - `arrivals[lane, k]`: those due in k + 1 seconds; `platoons[lane, k]`: those yet to reach the advance loop.
+    - `arrivals[lane, k]`: those due in k + 1 seconds; `platoons[lane, k]`: those forecast from the signal upstream.
     - `count`, `occupancy` (0 to 1), `speed_m_s`, `present`: the stop-line loop in the last second.
     - `arrival_rate`: vehicles per second over the last few minutes.
     - `green`: the part of the lane's traffic that has green; `waiting_s`: how long its first vehicle has stood.

@@ -20,7 +20,9 @@ def sum_up(
     if lane["approaching"]:
         due[:] = 0
     if not lane["failed"]:
-        lane["strays"] += STRAY_GROWTH * lane["stray_rate"] * lane["present"]
+        # None can hide behind a queue that ends on the loop.
+        hides = lane["present"] and (not lane["covering"] or (lane["covering"] + 1) * FOLLOWING_M > lane["loop_m"])
+        lane["strays"] += STRAY_GROWTH * lane["stray_rate"] * hides
         lane["strays"] *= (STRAYS_KEPT if lane["gap_s"] else 1.0) * (lane["strays"] > 1e-4)
     queue, approaching, unstoppable, near, last_s = lane["strays"], 0.0, 0.0, 0.0, 0.0
     for at in range(count):
@@ -43,6 +45,6 @@ def sum_up(
     lane["queue"], lane["approaching"] = min(queue, lane["storage"]), approaching
     lane["unstoppable"], lane["clears_in_s"] = unstoppable, last_s
     # While a queue stands on the advance loop, the part beyond it grows at about the lane's usual rate.
-    jam = min(lane["jam"], 1.0)
-    beyond = lane["overflow"] + jam * max(0.15, STRAY_GROWTH * lane["arrival_rate"]) - lane["announced"]
-    lane["overflow"] = min(max(beyond, jam), MOST_OVERFLOW) if jam > 0.01 else 0.0
+    covered = min(lane["covered"], 1.0)
+    beyond = lane["overflow"] + covered * max(0.15, STRAY_GROWTH * lane["arrival_rate"]) - lane["announced"]
+    lane["overflow"] = min(max(beyond, covered), MOST_OVERFLOW) if covered > 0.01 else 0.0

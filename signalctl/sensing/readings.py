@@ -3,9 +3,8 @@
 import numpy as np
 
 from signalctl.compiled import kernel
-from signalctl.sensing.records import HORIZON, STANDING, VEHICLE_M
+from signalctl.sensing.records import HORIZON, RATE_MEMORY, STANDING, VEHICLE_M
 
-RATE_MEMORY = 180.0  # ticks
 DEAD_AFTER_VEH = 10.0
 STUCK_AFTER = 60  # ticks in which the vehicle on a loop could have moved
 
@@ -101,7 +100,7 @@ def _read_stop_lines(now: int, loops: np.ndarray, lanes: np.ndarray, stop_loops:
             loop.doubt += lane.missing / DEAD_AFTER_VEH * (loop.empty > 0)
             if loop.occupied:
                 # A queue that stands as far back as the advance loop bears it out, unless more keep coming.
-                loop.doubt += (lane.green > 0.99 and lane.jam < 0.2) / STUCK_AFTER
+                loop.doubt += (lane.green > 0.99 and lane.covered < 0.2) / STUCK_AFTER
                 sat_out_green = loop.occupied > lane.red_s + 2 * STANDING and lane.queue > lane.storage / 2
                 loop.doubt += (lane.green > 0.99 or sat_out_green) * lane.announced / DEAD_AFTER_VEH
             for behind in range(first + 1, end):
@@ -109,7 +108,7 @@ def _read_stop_lines(now: int, loops: np.ndarray, lanes: np.ndarray, stop_loops:
         lane.gap_s = 0 if lane.present or lane.occupancy else lane.gap_s + 1
         lane.stalled_s = lane.stalled_s + 1 if lane.present and lane.green and not lane.count else 0
         lane.waiting_s = lane.waiting_s + 1 if lane.present and not lane.count else 0.0
-        lane.announced, lane.jam, lane.missing = 0.0, 0.0, 0.0
+        lane.announced, lane.covered, lane.missing = 0.0, 0.0, 0.0
 
 
 @kernel
@@ -125,11 +124,11 @@ def _read_advances(
     for advance in advances:
         loop, approach = loops[advance.loop], approaches[advance.approach]
         if advance.borrowed or loop.failed or loop.empty > STANDING:
-            advance.jammed = False
+            advance.covered = False
         elif loop.occupied >= STANDING:
-            advance.jammed = True
+            advance.covered = True
         elif loop.count and loop.speed_m_s > 0.7 * advance.limit_m_s:
-            advance.jammed = False
+            advance.covered = False
         if advance.borrowed or not (approach.load or loop.occupied):
             continue
         for offset in range(approach.lanes):
@@ -137,7 +136,7 @@ def _read_advances(
             if lane.failed or share < 0.2:
                 continue
             stop = loops[stop_loops[lane.first_stop]]
-            if stop.empty > STUCK_AFTER / 2 and advance.jammed and not loop.occupied:
+            if stop.empty > STUCK_AFTER / 2 and advance.covered and not loop.occupied:
                 stop.doubt += share / STUCK_AFTER
             if loop.occupied and stop.empty > STANDING:
                 loop.doubt += share / STUCK_AFTER

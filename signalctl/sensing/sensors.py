@@ -10,6 +10,7 @@ from signalctl.sensing import discharge, neighbours, readings, records, tracking
 from signalctl.sensing.records import HORIZON, SATURATION_VEH_S, SPACING_M
 
 BLIND_STORAGE_VEH = 20.0  # the longest queue assumed where no advance loop bounds it
+FIRST_PACE = 0.95  # drivers dawdle a little
 TRACK_M = 4.0  # of lane, for each vehicle that an approach can follow
 
 
@@ -42,7 +43,7 @@ class Sensors:
         lights, roads = (signals, network.spans, network.service), (loops, lanes, approaches, advances, shares)
         self._reading = *roads, np.array(stop_loops, np.int64), *lights
         self._tracking = network.tick_s, *roads, tracks, guesses, self.arrivals[0]
-        self._discharging = lanes, approaches, self.arrivals[0], *lights, self.discharge
+        self._discharging = network.tick_s, lanes, approaches, self.arrivals[0], *lights, self.discharge
         self._passing = (
             network.tick_s,
             lanes,
@@ -59,7 +60,9 @@ class Sensors:
         network = self._network
         first = network.lane_numbers[approach.lanes[0].getID()]
         record["first_lane"], record["lanes"] = first, len(approach.lanes)
-        record["capacity"] = sum(advance.distance_m for advance in approach.advances) / TRACK_M + 4 * record["lanes"]
+        road_m = sum(advance.distance_m for advance in approach.advances)
+        road_m += sum(network.loops[loop].length_m for found in approach.stop_loops for loop in found)
+        record["capacity"] = road_m / TRACK_M + 2 * record["lanes"]
         for offset, found in enumerate(approach.stop_loops):
             lane = self.lanes[first + offset]
             lane["approach"], lane["first_stop"], lane["stops"] = number, len(stop_loops), len(found)
@@ -78,7 +81,7 @@ class Sensors:
             for loop, distance_m, travel_s, own, gives_way in approach.advances:
                 limit_m_s = max(network.net.getLane(network.loops[loop].lane).getSpeed(), 1)
                 speeds = max(distance_m, 1) / max(travel_s, 0.1), limit_m_s
-                learned = 0.95, limit_m_s, 0, *tracking.PRIOR_VEH * np.array([own.sum(), max(0.0, 1 - own.sum())])
+                learned = FIRST_PACE, limit_m_s, 0, *tracking.PRIOR_VEH * np.array([own.sum(), max(0.0, 1 - own.sum())])
                 flags = loop in self._counting, False, gives_way
                 advances.append((loop, number, len(shares), max(distance_m, 1), *speeds, *learned, *flags))
                 shares += own.tolist()

@@ -11,24 +11,23 @@ import numpy as np
 from signalctl.compiled import fast_kernel
 from signalctl.sensing.driver import ACCELERATION_M_S2, FOLLOWING_M, STOPS_AT_M, drive
 from signalctl.sensing.queues import sum_up
-from signalctl.sensing.records import HORIZON, LEAST_CHANCE, SATURATION_VEH_S, VEHICLE_M
+from signalctl.sensing.records import HORIZON, LEAST_CHANCE, RATE_MEMORY, SATURATION_VEH_S, VEHICLE_M
 
 FREE_SPEED = 0.7  # of a loop's usual reading; a slower vehicle is gathering speed, and says nothing of its driver
 OWN_SPEED = 0.7  # the part of a driver's lead over the usual speed that lasts to the stop line
 PRIOR_VEH = 4.0  # the weight of the first guess at an advance loop's lanes
 REMEMBERED_VEH = 100.0
-LEAST_ELSEWHERE = 0.03
+LEAST_ELSEWHERE = 0.03  # the chance of having turned off, however straight the road
 GIVEN_UP = 0.75  # the chance of having turned off at which a track is dropped
-OVERDUE_KEPT = 0.35  # per tick
-GIVING_WAY_KEPT = 0.85
+OVERDUE_KEPT = 0.35  # of its chance per tick, by a guess that should have reached an empty loop
+GIVING_WAY_KEPT = 0.85  # the same, for a vehicle that may be waiting for a gap
 QUEUED_EVIDENCE = 0.3  # in a queue, any vehicle may pass for any other
-STRAY_FOLLOWS = 0.8
-NEAR_M = 6.0
-PLACE_ERROR_M = 9.0
-LEAST_MATCH = 0.004
-STRAY_MATCH = 0.2
-CATCH_UP = 0.4  # of a guess's error, for the queue behind it
-STRAY_MEMORY = 180.0
+STRAY_FOLLOWS = 0.8  # the chance of another behind a stray, on a lane that has only strays
+NEAR_M = 6.0  # a guess is overdue from here, if the stop-line loop is shorter
+PLACE_ERROR_M = 9.0  # the usual error of a guess
+LEAST_MATCH = 0.004  # a vehicle that no guess fits better is a stray
+STRAY_MATCH = 0.2  # more, where strays are expected
+SHARED_ERROR = 0.4  # of a guess's error, for the queue behind it
 RECALL_VEH_S = 0.06  # the least demand assumed on a lane that has lost its stop-line loop
 
 
@@ -59,7 +58,7 @@ def follow(
         approach.announced = 0.0
     for number in range(len(advances)):
         loop, approach = loops[advances[number].loop], approaches[advances[number].approach]
-        if loop.count or advances[number].jammed:
+        if loop.count or advances[number].covered:
             own = lanes[approach.first_lane : approach.first_lane + approach.lanes]
             tracks, guesses = all_tracks[approach.first_track :], all_guesses[approach.first_track :]
             _announce(loop, number, approach, own, tracks, guesses, advances, shares)
@@ -134,7 +133,7 @@ def _match(
     if found >= 0:
         speed_m_s = max(guesses[found, offset].speed_m_s, ACCELERATION_M_S2)
     else:
-        lane["stray_rate"] += 1 / STRAY_MEMORY
+        lane["stray_rate"] += 1 / RATE_MEMORY
         another = STRAY_FOLLOWS * min(1.0, lane["stray_rate"] / (lane["arrival_rate"] + 0.01))
         lane["strays"] = max(another, lane["strays"] - 1)
         speed_m_s = lane["speed_limit_m_s"] / 2
@@ -151,13 +150,13 @@ def _match(
         if guess.hindered:
             for at in range(found + 1, approach["tracks"]):
                 behind = guesses[at, offset]
-                behind.distance_m -= CATCH_UP * max(0.0, guess.distance_m - distance_m) * behind.hindered
+                behind.distance_m -= SHARED_ERROR * max(0.0, guess.distance_m - distance_m) * behind.hindered
         else:
             advance.timed += 1
             correction = min(max(error_m / advance.distance_m, -0.25), 0.25) * max(0.03, 1 / (advance.timed + 2))
             advance.pace = min(max(advance.pace + correction, 0.5), 1.5)
         _remove(approach, found, tracks, guesses)
-    _insert(approach, front, tracks, guesses)
+    front = _insert(approach, front, tracks, guesses)
     tracks[front].advance, tracks[front].lane, tracks[front].cruise_m_s = -1, offset, cruise_m_s
     guess = guesses[front, offset]
     guess.chance, guess.distance_m, guess.speed_m_s = 1.0, distance_m, speed_m_s
@@ -243,14 +242,18 @@ def _announce(
         total += own[offset].seen + PRIOR_VEH * own[offset].prior
         filled += (own[offset].seen + PRIOR_VEH * own[offset].prior) * _fullness(lanes[offset])
     coming = advance.came / (advance.came + advance.missed)
-    lead = loop["speed_m_s"] / advance.usual_m_s - 1
+    lead = min(loop["speed_m_s"] / advance.usual_m_s - 1, 1 - FREE_SPEED)
     free = loop["count"] and lead > FREE_SPEED - 1
     advance.usual_m_s *= 1 + 0.05 * lead * free
-    cruise_m_s = advance.cruise_m_s * advance.pace * (1 + OWN_SPEED * min(lead, 0.3) * free)
+    cruise_m_s = advance.cruise_m_s * advance.pace * (1 + OWN_SPEED * lead * free)
     speed_m_s = min(cruise_m_s, loop["speed_m_s"])
     distance_m = advance.distance_m - VEHICLE_M - speed_m_s * loop["left_s"]
     place = approach["tracks"]
-    while place and tracks[place - 1].lane < 0 and advances[tracks[place - 1].advance].distance_m > distance_m + 15:
+    while (
+        place
+        and tracks[place - 1].lane < 0
+        and advances[tracks[place - 1].advance].distance_m > distance_m + 2 * FOLLOWING_M
+    ):
         if guesses[place - 1, 0].distance_m < distance_m:
             break
         place -= 1
@@ -266,9 +269,9 @@ def _announce(
         lane.announced += chance * loop["count"]
         if advance.gives_way:
             # Any lane's queue can block the mouth of a side street.
-            lane.jam += advance.jammed * (lane.queue > 0.5)
+            lane.covered += advance.covered * (lane.queue > 0.5)
         else:
-            lane.jam += chance * advance.jammed * _fullness(lane) * total / filled
+            lane.covered += chance * advance.covered * _fullness(lane) * total / filled
         for at in range(place, min(place + loop["count"], approach["tracks"])):
             guess = guesses[at, offset]
             guess.chance, guess.distance_m, guess.speed_m_s = max(chance, LEAST_CHANCE), distance_m, speed_m_s

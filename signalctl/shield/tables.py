@@ -62,8 +62,11 @@ def tables_of(signal: Signal, tick_s: float) -> Tables:
     # To avoid a yellow trap the oncoming stream ends with the turn, and that may end further turns.
     while (more := ((ends & (letters == "g")[:, None]) @ traps) & green[:, None] & ~ends).any():
         ends |= more
-    drops_at_once = ((lap == "G") & (np.roll(lap, -1, axis=0) == "g")).any(axis=0)
-    gives_way = (letters == "G")[:, None] & (letters == "g")[None] & ~ends & ~drops_at_once
+    # Where the program takes priority away with no yellow, the foes that it then lets go need not wait.
+    drops = (lap == "G") & (np.roll(lap, -1, axis=0) == "g")
+    surprised = (intergreen >= 0) & ~(drops.T @ next_green)
+    at_once = drops.any(axis=0) & ~((green[None] & ~green[:, None]) @ surprised.T)
+    gives_way = (letters == "G")[:, None] & (letters == "g")[None] & ~ends & ~at_once
 
     served = green.any(axis=0)
     return Tables(

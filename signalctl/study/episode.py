@@ -7,6 +7,7 @@ import shutil
 import traceback
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, cast
@@ -46,8 +47,9 @@ def check(scenario: Scenario, agents: Iterable[str | AgentFactory]) -> Site:
 
 
 def site_for(agent: str | AgentFactory, site: Site) -> Site:
-    combines = agent not in REFERENCES and getattr(find_agent(agent), "combines_phases", False)
-    return site.combined if combines else site
+    found = None if agent in REFERENCES else find_agent(agent)
+    found = found.func if isinstance(found, partial) else found
+    return site.combined if getattr(found, "combines_phases", False) else site
 
 
 def preload() -> None:
@@ -226,6 +228,8 @@ def _notes(loop: ControlLoop, agent: str | AgentFactory) -> list[str]:
         ]
         if added := [signal.id for signal in loop.network.signals if signal.phases != signal.own_phases]:
             notes.append(f"{_name(agent)} may show combined phases at {len(added)} signal(s), as `inspect` lists them")
+        if loop.network.tick_s >= 1.5:
+            notes.append(f"decisions came every {loop.network.tick_s:g} s, and the estimates are tuned for one second")
         if loop.site.scenario.sensing == "ideal":
             notes.append("ideal sensing: the agent saw every vehicle, not only the loops")
     if dropped := (loop.folder / f"{OURS}sumo.log").read_bytes().count(b"should be sorted by departure time"):

@@ -52,4 +52,4 @@ def test_a_jammed_junction_runs_long_cycles_until_its_queues_have_gone(crossroad
             planned.append(agent.jams.planned[0])
             east_starts += [seen.tick] * int(seen.green_s[0] == 1 and planned[-1])
     assert [planned[tick] for tick in (60, 850, 2390)] == [False, True, False]
-    assert np.median([then - now for now, then in pairwise(east_starts)]) > 105
+    assert [110 < then - now <= 120 for now, then in pairwise(east_starts)].count(True) >= 3

@@ -64,4 +64,4 @@ def test_only_agents_that_ask_get_them_and_the_result_says_so(crossroads, tmp_pa
 
 
 def test_inspect_lists_them(crossroads, command):
-    assert f"combined {NORTH_ALONE}" in command("inspect", crossroads(program_of(STAGES))).stdout
+    assert f"{NORTH_ALONE}  combined" in command("inspect", crossroads(program_of(STAGES))).stdout

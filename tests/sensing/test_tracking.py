@@ -66,3 +66,21 @@ def test_a_platoon_is_foreseen_while_it_still_stands_at_the_signal_before():
 
         play(loop, "fixed-cycle", watch)
     assert len(foreseen) > 10 and np.median(foreseen) > 1
+
+
+def test_a_long_loop_of_the_scenarios_own_holds_a_whole_queue(crossroads):
+    loops = "".join(f'<inductionLoop id="{a}" lane="{a}C_0" pos="-62" length="60" file="NUL"/>' for a in "NESW")
+    routes = DRIVER.format(1) + '<flow id="n" type="t" from="NC" to="CS" begin="0" period="3" number="6"/>'
+    with loop_of(crossroads(routes=routes, additional=loops), loops="own") as loop:
+        while loop.time_s < 80:
+            loop.step([1])
+        assert loop.observation.queue == pytest.approx([0, 6, 0, 0], abs=1)
+
+
+def test_a_backlog_fades_on_a_lane_whose_loop_fails(crossroads):
+    routes = '<flow id="n" from="NC" to="CS" end="900" period="2"/>'
+    fault = {"kind": "stuck", "loops": ["NC_0@stop"], "begin_s": 400}
+    backlog = []
+    with loop_of(crossroads(routes=routes), end_s=2000, detector_faults=[fault], **{"fixed_cycle.cycle_s": 30}) as loop:
+        play(loop, "fixed-cycle", lambda: backlog.append(loop.observation.backlog[NORTH]))
+    assert backlog[399] > 4 and backlog[-1] < 0.1

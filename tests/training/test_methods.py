@@ -35,7 +35,7 @@ def delays(result):
     ],
 )
 def test_each_learner_solves_the_toy_junction_and_can_go_on(toy, tmp_path, method, rounds, options):
-    settings = QUICK | {"options": options, "seed": 2}  # With seed 1, an untrained network happens to do well.
+    settings = QUICK | {"options": options, "seed": 3}  # With some seeds, an untrained network happens to do well.
     trained, start, shipped = delays(train(toy, method, tmp_path / "a", rounds=rounds, **settings))
     assert trained < 0.35 * shipped and trained < 0.7 * start
 

@@ -84,7 +84,7 @@ def collect(job: Job) -> Experience:
             recorder.add(seen.tick, seen.allowed)
             loop.step(requests)
             announced.append(seen.lanes["announced"].copy())
-            jams += seen.lanes["jam"]
+            jams += seen.lanes["covered"]
         loop.finish()
         figures, flows = trips_of(loop), seen.lanes["arrival_rate"]
     delay, fuel = (np.repeat(np.array(rates), TRUTH_EVERY, axis=0)[: len(announced)] for rates in (delays, fuels))
