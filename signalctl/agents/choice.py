@@ -13,7 +13,7 @@ def choose(observation: Observation, scores: np.ndarray) -> NDArray[np.int64]:
     junctions = seen.signals, seen.phases, seen.spans, seen.lanes, seen.service
     if seen.has_crossings:
         walks.put_off_late_walks(chosen, scores, *junctions)
-    turners.let_out(chosen, scores, *junctions)
+    turners.let_out(seen.tick, chosen, scores, *junctions)
     if seen.has_crossings:
         walks.time_walks(seen.tick, chosen, *junctions)
     return chosen

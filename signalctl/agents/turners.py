@@ -15,6 +15,7 @@ MAY_LINGER_S = 30  # inside the junction, for a turner who has passed the stop l
 
 @kernel
 def let_out(
+    now: int,
     chosen: np.ndarray,
     scores: np.ndarray,
     signals: np.ndarray,
@@ -29,6 +30,10 @@ def let_out(
         lanes, cells = all_lanes[span.first_lane : span.first_lane + span.lanes], service[span.first_service :]
         own = scores[span.first_phase :]
         wanted = _freeing(present, chosen[number], own, phases, lanes, cells)
+        if wanted == present:
+            wanted = _last_way_out(now, present, own, phases, lanes, cells)
+        elif phases[present].allowed and _still_leaving(present, wanted, lanes, cells):
+            wanted = present
         chosen[number] = present if wanted == present else _stranding_fewest(present, wanted, own, phases, lanes, cells)
 
 
@@ -36,12 +41,12 @@ def let_out(
 def _freeing(
     present: int, wanted: int, scores: np.ndarray, phases: np.ndarray, lanes: np.ndarray, cells: np.ndarray
 ) -> int:
-    """A lane only a few cars from the signal behind it gets its protected turn as soon as turners fill it."""
+    """A lane only a few cars from the signal behind it gets its protected turn as soon as a turner has to wait."""
     best = -np.inf
     for offset in range(len(lanes)):
         lane = lanes[offset]
-        full = lane.hemmed_in and lane.present and lane.inside + lane.stalled_s >= CROWDED_VEH
-        if not full or not cells[present * len(lanes) + offset].opposed:
+        waiting = lane.inside + lane.stalled_s >= CROWDED_VEH if lane.present else lane.inside >= 1 and lane.gap_s > 1
+        if not (lane.hemmed_in and waiting) or not cells[present * len(lanes) + offset].opposed:
             continue
         for phase in range(len(phases)):
             cell = cells[phase * len(lanes) + offset]
@@ -49,6 +54,40 @@ def _freeing(
             if protects and phases[phase].allowed and scores[phase] > best:
                 best, wanted = scores[phase], phase
     return wanted
+
+
+@kernel
+def _last_way_out(
+    now: int, present: int, scores: np.ndarray, phases: np.ndarray, lanes: np.ndarray, cells: np.ndarray
+) -> int:
+    """A green that is held until the maximum cycle ends it leaves no time for the protected turn."""
+    closing = False
+    for phase in phases:
+        closing |= phase.allowed and phase.latest == now
+    if not closing:
+        return present
+    best, wanted, strands = -np.inf, present, False
+    for phase in range(len(phases)):
+        if phase == present or not phases[phase].allowed:
+            continue
+        if _stranded(present, phase, lanes, cells):
+            strands = True
+        elif phases[phase].latest > now:
+            return present
+        elif scores[phase] > best:
+            best, wanted = scores[phase], phase
+    return wanted if strands else present
+
+
+@kernel
+def _still_leaving(present: int, phase: int, lanes: np.ndarray, cells: np.ndarray) -> bool:
+    """Whether `phase` would end a protected turn before those who waited inside for it have gone."""
+    leaving = False
+    for offset in range(len(lanes)):
+        before, after = cells[present * len(lanes) + offset], cells[phase * len(lanes) + offset]
+        ends = before.protected > 0 and after.protected + after.permissive == 0
+        leaving |= lanes[offset].inside > 0 and ends and not before.opposed
+    return leaving
 
 
 @kernel
