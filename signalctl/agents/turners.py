@@ -8,8 +8,11 @@ junctions that stand close together lock the same way, when each one's turners b
 import numpy as np
 
 from signalctl.compiled import kernel
+from signalctl.sensing.discharge import MOST_INSIDE
+from signalctl.sensing.records import SATURATION_VEH_S
 
 CROWDED_VEH = 1.9  # fewer turners than this get out during the yellow
+LEAVING_S = 6  # for a junction full of turners, once the oncoming stream gets yellow
 MAY_LINGER_S = 30  # inside the junction, for a turner who has passed the stop line
 
 
@@ -32,7 +35,9 @@ def let_out(
         wanted = _freeing(present, chosen[number], own, phases, lanes, cells)
         if wanted == present:
             wanted = _last_way_out(now, present, own, phases, lanes, cells)
-        elif phases[present].allowed and _still_leaving(present, wanted, lanes, cells):
+        elif phases[present].allowed and _still_leaving(
+            now - signals[number].changed_at, present, wanted, lanes, cells
+        ):
             wanted = present
         chosen[number] = present if wanted == present else _stranding_fewest(present, wanted, own, phases, lanes, cells)
 
@@ -80,13 +85,15 @@ def _last_way_out(
 
 
 @kernel
-def _still_leaving(present: int, phase: int, lanes: np.ndarray, cells: np.ndarray) -> bool:
-    """Whether `phase` would end a protected turn before those who waited inside for it have gone."""
+def _still_leaving(since_s: int, present: int, phase: int, lanes: np.ndarray, cells: np.ndarray) -> bool:
+    """Whether `phase` would end a protected turn too soon: before a crowd has gone, or a hemmed-in lane is empty."""
     leaving = False
     for offset in range(len(lanes)):
-        before, after = cells[present * len(lanes) + offset], cells[phase * len(lanes) + offset]
-        ends = before.protected > 0 and after.protected + after.permissive == 0
-        leaving |= lanes[offset].inside > 0 and ends and not before.opposed
+        lane, before, after = lanes[offset], cells[present * len(lanes) + offset], cells[phase * len(lanes) + offset]
+        if before.protected and not before.opposed:
+            was_crowded = since_s < LEAVING_S and lane.inside + since_s * SATURATION_VEH_S >= MOST_INSIDE
+            leaving |= was_crowded and after.protected + after.permissive == 0
+            leaving |= lane.hemmed_in and after.opposed > 0 and lane.gap_s < 2 and lane.stalled_s < LEAVING_S
     return leaving
 
 
