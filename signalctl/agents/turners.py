@@ -31,27 +31,41 @@ def let_out(
         span, present = spans[number], signals[number].phase
         phases = all_phases[span.first_phase : span.first_phase + span.phases]
         lanes, cells = all_lanes[span.first_lane : span.first_lane + span.lanes], service[span.first_service :]
-        own = scores[span.first_phase :]
-        wanted = _freeing(present, chosen[number], own, phases, lanes, cells)
+        own, since_s = scores[span.first_phase :], now - signals[number].changed_at
+        wanted = _freeing(since_s, present, chosen[number], own, phases, lanes, cells)
         if wanted == present:
             wanted = _last_way_out(now, present, own, phases, lanes, cells)
-        elif phases[present].allowed and _still_leaving(
-            now - signals[number].changed_at, present, wanted, lanes, cells
-        ):
+        elif phases[present].allowed and _still_leaving(since_s, present, wanted, lanes, cells):
             wanted = present
         chosen[number] = present if wanted == present else _stranding_fewest(present, wanted, own, phases, lanes, cells)
 
 
 @kernel
+def _waiting(since_s: int, lane: np.void, lanes: np.ndarray) -> bool:
+    """Turners have backed up, or one has gone in under this phase and oncoming traffic is at its line."""
+    if lane["present"]:
+        return lane["inside"] + lane["stalled_s"] >= CROWDED_VEH
+    oncoming = False
+    for other in lanes:
+        oncoming |= other.approach == lane["oncoming"] and other.present
+    return oncoming and lane["gap_s"] < min(since_s, 2 * LEAVING_S)
+
+
+@kernel
 def _freeing(
-    present: int, wanted: int, scores: np.ndarray, phases: np.ndarray, lanes: np.ndarray, cells: np.ndarray
+    since_s: int,
+    present: int,
+    wanted: int,
+    scores: np.ndarray,
+    phases: np.ndarray,
+    lanes: np.ndarray,
+    cells: np.ndarray,
 ) -> int:
     """A lane only a few cars from the signal behind it gets its protected turn as soon as a turner has to wait."""
     best = -np.inf
     for offset in range(len(lanes)):
         lane = lanes[offset]
-        waiting = lane.inside + lane.stalled_s >= CROWDED_VEH if lane.present else lane.inside >= 1 and lane.gap_s > 1
-        if not (lane.hemmed_in and waiting) or not cells[present * len(lanes) + offset].opposed:
+        if not lane.hemmed_in or not cells[present * len(lanes) + offset].opposed or not _waiting(since_s, lane, lanes):
             continue
         for phase in range(len(phases)):
             cell = cells[phase * len(lanes) + offset]
