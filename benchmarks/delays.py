@@ -1,4 +1,4 @@
-"""Every agent's delay on the real networks, over seeds that nothing was tuned on."""
+"""Every agent's delay on the real networks."""
 
 from pathlib import Path
 

@@ -1,11 +1,15 @@
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 from signalctl.agents import NAMES, REFERENCES
+from signalctl.agents.choice import choose
 from signalctl.errors import InputError
 from signalctl.loop import ControlLoop, Site
 from signalctl.scenario.spec import load
+from signalctl.sensing.observation import Observation
+from signalctl.sensing.sensors import Sensors
 from signalctl.shield.audit import read_log
 from signalctl.study.episode import check, play, run_episode, score
 
@@ -72,3 +76,16 @@ def test_a_walk_ends_while_the_vehicles_beside_it_drive_on():
     after_walks = [(now, then) for now, then in pairwise(phases) if now != then and walking[now]]
     kept = [(signal.green[then] >= signal.green[now])[~signal.links.is_crossing].all() for now, then in after_walks]
     assert len(kept) > 4 and sum(kept) > len(kept) / 2
+
+
+def test_turners_get_their_arrow_even_when_the_maximum_cycle_ends_their_green(crossroads):
+    stages = ["GGgrrrGGgrrr", "rrGrrrrrGrrr", "rrrGGgrrrGGg"]
+    program = [step for state in stages for step in ((state, 20), (state.replace("G", "y").replace("g", "y"), 3))]
+    site = Site.of(load(crossroads(program), {"rules.max_cycle_s": 60}))
+    shield = site.shield()
+    seen = Observation(site.network, Sensors(site.network, shield.signals), shield)
+    seen.lanes["inside"][1] = 3
+    while seen.phase[0] == 0:
+        shield.apply(choose(seen, np.array([2.0, 0, 1])))
+        seen.tick = shield.tick
+    assert seen.phase[0] == 1 and seen.tick > 30
