@@ -112,10 +112,6 @@ def tour_slack(
             now = _earliest(signal, groups, table, now, source, target)
             settled_at, spare = _change(signal, groups, table, now, source, target)
             now, source, slack = settled_at + 1, target, min(slack, spare)
-            if step < len(order) - 1:
-                # No group that is still to start can do so before now. Knowing that ends a hopeless tour early.
-                for group in groups:
-                    slack = min(slack, group.deadline - now)
             if slack <= floor:
                 break
     return slack

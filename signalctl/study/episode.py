@@ -41,8 +41,9 @@ def check(scenario: Scenario, agents: Iterable[str | AgentFactory]) -> Site:
     Faults(scenario.detector_faults, site.network.loops, np.random.default_rng(0))
     for agent in agents:
         if agent not in REFERENCES:
-            site_for(agent, site).shield()
-            _build(agent, site_for(agent, site), np.random.default_rng(0))
+            own = site_for(agent, site)
+            own.shield()
+            _build(agent, own, np.random.default_rng(0))
     return site
 
 
