@@ -20,7 +20,7 @@ from batch_tools import finish, start_batch, write_study
 from signalctl.scenario.config import read_config
 from signalctl.scenario.spec import load
 from signalctl.study import jobs
-from signalctl.study.workers import Workers
+from signalctl.workers.pool import Workers
 
 
 def batch_times_s(study: Path, workers: int) -> tuple[float, float]:

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from real_scenarios import real_scenarios
 
-from signalctl.loop import ControlLoop, Site
+from signalctl.episode.loop import ControlLoop, Site
+from signalctl.episode.run import play
 from signalctl.scenario.spec import Scenario
 from signalctl.sensing.ideal import true_queues
-from signalctl.study.episode import play
 
 
 def row(scenario: Scenario) -> list[str]:

@@ -16,11 +16,11 @@ from pathlib import Path
 from statistics import fmean, stdev
 from xml.etree import ElementTree
 
-from signalctl.loop import Site
+from signalctl.episode.loop import Site
 from signalctl.scenario.spec import load
-from signalctl.scenario.xml_file import elements
 from signalctl.shield.audit import audit, read_log
 from signalctl.sumo_tools import run_tool
+from signalctl.xml_file import elements
 
 TUNING_SEED, FIRST_SEED = 100, 101
 CYCLES = ["", "-e", "-u", "-u --min-cycle 40", "-u --min-cycle 60", "-u --min-cycle 90"]

@@ -5,10 +5,10 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from signalctl.scenario.generators.programs import Signal, ahead_and_right, left_turns, stage
-from signalctl.scenario.generators.streets import Crossing, Node, Piece, Road, connect
-from signalctl.scenario.generators.sumo_files import element, write_scenario
-from signalctl.scenario.generators.traffic import Route, edges, flow, pedestrians, route_choice
+from signalctl.generators.programs import Signal, ahead_and_right, left_turns, stage
+from signalctl.generators.streets import Crossing, Node, Piece, Road, connect
+from signalctl.generators.sumo_files import element, write_scenario
+from signalctl.generators.traffic import Route, edges, flow, pedestrians, route_choice
 
 MAIN_M_S, SIDE_M_S = 13.89, 11.11
 BUS = element("vType", id="bus", vClass="bus")

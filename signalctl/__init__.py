@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from signalctl.study.api import batch, compare, run
+    from signalctl.api import batch, compare, run
 
 __all__ = ["batch", "compare", "run"]
 
@@ -12,6 +12,6 @@ def __getattr__(name: str) -> Any:
     """Import on first use, so that the command starts quickly."""
     if name not in __all__:
         raise AttributeError(f"module 'signalctl' has no attribute '{name}'")
-    from signalctl.study import api
+    from signalctl import api
 
     return getattr(api, name)

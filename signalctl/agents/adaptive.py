@@ -74,8 +74,6 @@ class Weights(NamedTuple):
 
 
 class Adaptive(Agent):
-    combines_phases = True
-
     def __init__(
         self, network: Network, scenario: Scenario, rng: np.random.Generator, weights: Weights | None = None
     ) -> None:

@@ -13,9 +13,6 @@ from signalctl.sensing.observation import Observation
 class Agent(ABC):
     """Made anew for each episode. It may raise InputError here if it does not fit the scenario."""
 
-    combines_phases = False
-    """If true, each signal's own phases are followed by any that can be combined from compatible movements."""
-
     def __init__(self, network: Network, scenario: Scenario, rng: np.random.Generator) -> None:
         self.network, self.scenario, self.rng = network, scenario, rng
 

@@ -57,10 +57,6 @@ class Policy:
         except (KeyError, ValueError, TypeError) as error:
             raise InputError(f"{self.source}: a damaged {self.method} policy ({error!r:.200})") from error
 
-    @property
-    def combines_phases(self) -> bool:
-        return self.layout.get("combines_phases") is True
-
     def expect(self, key: str, found: Any) -> None:
         """Refuse to run unless `layout[key]` is what this scenario, or this release, has `found`."""
         if difference := _difference(self.layout.get(key), json.loads(json.dumps(found)), key):

@@ -9,7 +9,7 @@ import typer
 from signalctl.errors import InputError
 
 if TYPE_CHECKING:
-    from signalctl.scenario.importers.scenarios import CountSource, Imported
+    from signalctl.importers.scenarios import CountSource, Imported
 
 app = typer.Typer(help="Make a scenario from a count sheet or a map.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -50,8 +50,8 @@ def counts(
     seed: Seed = 1,
 ) -> None:
     """Build a junction and its Webster plan from turning counts, or fit a network's demand to them."""
-    from signalctl.scenario.importers import scenarios
-    from signalctl.scenario.importers.window import When
+    from signalctl.importers import scenarios
+    from signalctl.importers.window import When
 
     if net and layout:
         raise InputError("--layout describes a junction of its own, so it cannot go with --net")
@@ -83,8 +83,8 @@ def osm(
     seed: Seed = 1,
 ) -> None:
     """Build a network with signals from a map. Demand comes from counts, or else is random trips."""
-    from signalctl.scenario.importers import scenarios
-    from signalctl.scenario.importers.window import When
+    from signalctl.importers import scenarios
+    from signalctl.importers.window import When
 
     if counts and (vehicles_per_hour or minutes):
         raise InputError("--vehicles-per-hour and --minutes set random trips, so they cannot go with --counts")

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 def inspect(source: Source, settings: Settings = None, end: End = None) -> None:
     """Print a scenario's signals, phases, limits, loops and oddities."""
-    from signalctl.loop import Site
+    from signalctl.episode.loop import Site
 
     site = Site.of(scenario_from(source, settings, end))
     network = site.network
@@ -21,7 +21,7 @@ def inspect(source: Source, settings: Settings = None, end: End = None) -> None:
     if network.other_signals:
         print(f"Keeping their own logic: {', '.join(network.other_signals)}")
     for number in range(len(network.signals)):
-        print("", *_signal_lines(site.combined.network, number), sep="\n")
+        print("", *_signal_lines(site.network, number), sep="\n")
     site.shield()
 
 

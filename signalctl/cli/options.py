@@ -23,7 +23,7 @@ Out = Annotated[Path, typer.Option(help="The folder for the results.")]
 
 
 def overrides_from(settings: list[str] | None, end: float | None, flag: str = "--set") -> dict[str, Any]:
-    from signalctl.scenario.yaml_file import parse_yaml
+    from signalctl.yaml_file import parse_yaml
 
     overrides = {}
     for setting in settings or ():

@@ -24,7 +24,7 @@ def retime(
     """Search for better fixed-time cycles, splits and offsets, and say whether to adopt them."""
     scenario = scenario_from(source, settings, end)
     from signalctl.cli.study_output import Lines
-    from signalctl.study.retiming import job, search
+    from signalctl.retiming import job, search
 
     class Printed(Lines, job.RetimingProgress):
         def tried(self, number: int, run: search.Run) -> None:

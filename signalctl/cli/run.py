@@ -31,7 +31,7 @@ def run(
     """Run one episode of one agent."""
     scenario = scenario_from(source, settings, end)
     note_shadowed([agent])
-    from signalctl.study.episode import run_episode
+    from signalctl.episode.run import run_episode
 
     # This process is fresh and runs nothing else, so it needs no child.
     result = run_episode(scenario, agent, seed, out, backend, gui)

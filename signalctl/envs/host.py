@@ -10,7 +10,7 @@ import numpy as np
 from signalctl.envs.simulation import Simulation, Step
 from signalctl.errors import SignalctlError
 from signalctl.simulator.simulator import Simulator
-from signalctl.study.process import Setup, Worker
+from signalctl.workers.process import Setup, Worker
 
 _hosted: list[Simulation] = []  # in a worker: its one simulation
 

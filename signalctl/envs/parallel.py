@@ -19,7 +19,7 @@ BySignal = dict[str, Any]
 class parallel_env(ParallelEnv):
     """Each signal is an agent, named by its id, with spaces of its own size. `options` are the fields of `Options`."""
 
-    metadata = {"name": "signalctl_v0", "render_modes": []}  # noqa: RUF012 (PettingZoo's own attribute)
+    metadata = {"name": "signalctl_v0", "render_modes": []}
     render_mode = None
 
     def __init__(self, scenario: str | Path | Scenario, **options: Any) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from signalctl.loop import ControlLoop
+from signalctl.episode.loop import ControlLoop
 
 Reward = Callable[[ControlLoop], ArrayLike]
 

@@ -11,15 +11,15 @@ from signalctl.agents import AgentFactory, find_agent
 from signalctl.agents.actions import ACTIONS
 from signalctl.agents.views import HIGHEST, VIEWS
 from signalctl.envs.rewards import REWARDS, SAMPLE_TICKS, Reward
+from signalctl.episode.loop import ControlLoop
+from signalctl.episode.run import check, trips_of
 from signalctl.errors import InputError, SignalctlError
-from signalctl.loop import ControlLoop
 from signalctl.network.model import Network
 from signalctl.scenario.spec import Scenario
-from signalctl.scenario.yaml_file import describe
 from signalctl.sensing.observation import Observation
 from signalctl.sensing.sensors import Sensors
 from signalctl.shield.timing import Override
-from signalctl.study.episode import check, trips_of
+from signalctl.yaml_file import describe
 
 Observe = Callable[[Observation, Network, int], ArrayLike]
 

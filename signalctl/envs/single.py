@@ -10,8 +10,8 @@ from signalctl.agents import AgentFactory
 from signalctl.envs import spaces
 from signalctl.envs.host import Host
 from signalctl.envs.simulation import Options, Simulation, Step
+from signalctl.episode.loop import Site
 from signalctl.errors import InputError
-from signalctl.loop import Site
 from signalctl.scenario.spec import Scenario, load
 
 

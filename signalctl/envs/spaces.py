@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium import spaces
 
 from signalctl.envs.simulation import Simulation
-from signalctl.loop import FIRST_TRAINING_SEED, MAX_SEED
+from signalctl.episode.loop import FIRST_TRAINING_SEED, MAX_SEED
 
 
 def observation_space(simulation: Simulation, size: int) -> spaces.Box:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from signalctl.network.links import Links
 from signalctl.network.programs import GREEN, YELLOW, Program, Step
-from signalctl.scenario.spec import Rules
+from signalctl.scenario.rules import Rules
 
 MIN_GREEN_S = 5.0
 MAX_CYCLE_S = 120.0

@@ -14,7 +14,7 @@ from sumolib.net import Net
 from sumolib.net.connection import Connection
 from sumolib.net.lane import Lane
 
-from signalctl.scenario.xml_file import reading, root_attributes
+from signalctl.xml_file import reading, root_attributes
 
 OPPOSITE_DEG = 130  # approaches whose headings differ by more than this face each other
 

@@ -19,7 +19,7 @@ from signalctl.network.programs import read_programs
 from signalctl.network.signal import Signal
 from signalctl.scenario.config import SumoConfig
 from signalctl.scenario.spec import Scenario
-from signalctl.scenario.xml_file import reading
+from signalctl.xml_file import reading
 
 # The parts of a lane's traffic that a phase gives priority (`G`), lets go but give way (`g`), and lets go after
 # stopping (`s`); and the part that turns across a stream which is green too.

@@ -12,7 +12,7 @@ from sumolib.net.edge import Edge
 from sumolib.net.lane import Lane
 
 from signalctl.network import roads
-from signalctl.scenario.xml_file import elements, reading
+from signalctl.xml_file import elements, reading
 
 STOP_GAP_M = 1.1  # cars stop 1 m short of the line
 PRESENCE_M = 8.0

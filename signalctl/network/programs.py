@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element
 
 from signalctl.scenario.config import SumoConfig
-from signalctl.scenario.xml_file import elements, reading, seconds
+from signalctl.xml_file import elements, reading, seconds
 
 GREEN = "Gg"
 YELLOW = "yY"

@@ -10,7 +10,7 @@ from signalctl.network.combinations import combined_states
 from signalctl.network.limits import Limits, own_limits, under_rules
 from signalctl.network.links import Links
 from signalctl.network.programs import GREEN, YELLOW, Program
-from signalctl.scenario.spec import Rules
+from signalctl.scenario.rules import Rules
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,8 @@ class Signal:
     @classmethod
     def of(cls, id: str, program: Program, links: Links, rules: Rules) -> "Signal":
         own = own_limits(program, links)
-        return cls(id, program, links, _green_phases(program, links), own, under_rules(own, links, rules))
+        signal = cls(id, program, links, _green_phases(program, links), own, under_rules(own, links, rules))
+        return signal.with_combined_phases() if rules.combine_phases and rules.phase_order == "free" else signal
 
     @property
     def own_phases(self) -> tuple[Phase, ...]:

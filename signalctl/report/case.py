@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
+from signalctl.episode.details.file import FILE_NAME, Details
 from signalctl.report import charts, maps, tables, timing
 from signalctl.report.selection import Stop, corridors
 from signalctl.report.style import PAGE_IN, PAIR
-from signalctl.study.details.file import FILE_NAME, Details
 from signalctl.study.results import Results
 
 

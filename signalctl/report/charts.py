@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, MultipleLocator, PercentFormatter
 
+from signalctl.episode.details.file import Details
 from signalctl.report.style import INK, MUTED, PAGE_IN, PAIR, RULE, SERIES, as_svg, clock, shortened
-from signalctl.study.details.file import Details
 
 MOST_DOTS = 50
 MOST_BINS = 30

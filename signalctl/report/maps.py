@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from signalctl.episode.details.file import Details
 from signalctl.report.style import CHANGE_LIMITS_S, CHANGES, INK, LEVELS, MUTED, ROAD, as_svg, ink_on
-from signalctl.study.details.file import Details
 
 MARGIN_M = 130
 MOST_STREETS = 4000

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from signalctl.study.details.file import Details
+from signalctl.episode.details.file import Details
 from signalctl.study.results import Results
 
 MOST_DRAWN_CASES = 3

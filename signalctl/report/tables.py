@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from signalctl.study.details.file import Details
+from signalctl.episode.details.file import Details
 from signalctl.study.results import Results
 from signalctl.study.statistics import half_width
 

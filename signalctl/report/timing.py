@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MultipleLocator
 
+from signalctl.episode.details.file import Details
 from signalctl.report.selection import Stop
 from signalctl.report.style import LIGHTS, PAGE_IN, as_svg, clock, shortened
-from signalctl.study.details.file import Details
 
 BEFORE_FIRST_M, AFTER_LAST_M = 150, 50
 

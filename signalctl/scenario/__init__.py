@@ -1,1 +1,1 @@
-"""What to simulate and under which rules; generators and importers."""
+"""What to simulate, and under which rules."""

@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,13 +9,10 @@ from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
-from platformdirs import user_cache_path
-from pydantic import TypeAdapter
-
 from signalctl.errors import InputError
-from signalctl.scenario import generators
+from signalctl.scenario.built import built
 from signalctl.scenario.spec import Incident, Scenario
-from signalctl.scenario.xml_file import elements, reading, seconds
+from signalctl.xml_file import elements, reading, seconds
 
 DRAIN_S = 3600  # how long a scenario with no end may run past its last departure
 FLOW_SPAN_S = 86400  # SUMO's own span for a flow with no end
@@ -132,7 +128,7 @@ class SumoConfig:
 
 
 def read_config(scenario: Scenario) -> SumoConfig:
-    path, incidents = (scenario.sumocfg, ()) if scenario.sumocfg else _generated(scenario)
+    path, incidents = (scenario.sumocfg, ()) if scenario.sumocfg else built(scenario)
     with reading(path):
         found = [(element.tag, element.get("value", element.get("v"))) for element in ElementTree.parse(path).iter()]
     own = {_SYNONYMS.get(name, name): value for name, value in found if value is not None}
@@ -147,22 +143,3 @@ def read_config(scenario: Scenario) -> SumoConfig:
         for missing in (file for file in config.files(option) if not file.is_file()):
             raise InputError(f"{missing}: no such file (the {option} of {path.name})")
     return config
-
-
-def _generated(scenario: Scenario) -> tuple[Path, tuple[Incident, ...]]:
-    """Build a generated scenario once, in the user's cache, under a name that changes with the generator."""
-    assert scenario.generate is not None
-    source = b"".join(file.read_bytes() for file in sorted(Path(generators.__file__).parent.glob("*.py")))
-    digest = hashlib.sha256(source + scenario.generate.model_dump_json().encode()).hexdigest()[:20]
-    folder = user_cache_path("signalctl", ensure_exists=True) / digest
-    stored = TypeAdapter(tuple[Incident, ...])
-    if not folder.exists():
-        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            draft = Path(scratch) / "draft"
-            draft.mkdir()
-            built = generators.build(scenario.generate, draft)
-            (draft / "incidents.json").write_bytes(stored.dump_json(stored.validate_python(built.incidents)))
-            # Another process may have built the same meanwhile.
-            with suppress(OSError):
-                draft.rename(folder)
-    return next(folder.glob("*.sumocfg")), stored.validate_json((folder / "incidents.json").read_bytes())

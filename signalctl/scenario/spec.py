@@ -4,39 +4,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from signalctl.errors import InputError
-from signalctl.scenario.generators import Recipe
-from signalctl.scenario.yaml_file import describe, read_yaml
+from signalctl.generators import Recipe
+from signalctl.keys import Keys, Seconds, Share
+from signalctl.scenario.rules import Rules
+from signalctl.yaml_file import describe, read_yaml
 
 # The wheel carries the bundled scenarios inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).parent.parent
 BUNDLED = (_PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent) / "scenarios"
-
-Seconds = Annotated[float, Field(ge=0, le=1e8)]
-Share = Annotated[float, Field(ge=0, le=1)]
-
-
-class Keys(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
-
-    @field_validator("phase_order", "kind", "loops", "sensing", mode="before", check_fields=False)
-    @classmethod
-    def _choices_in_any_case(cls, value: Any) -> Any:
-        return value.lower() if isinstance(value, str) else value
-
-
-class Rules(Keys):
-    """Each key replaces the limit that is otherwise taken from the scenario's own programs."""
-
-    min_green_s: Annotated[Seconds, Field(ge=3)] | None = None
-    yellow_s: Annotated[Seconds, Field(ge=3)] | None = None
-    red_clearance_s: Seconds | None = None
-    max_cycle_s: Annotated[Seconds, Field(gt=0)] | None = None
-    phase_order: Literal["free", "fixed"] = "free"
-    combine_phases: bool = True
-    """Whether agents that can do so may show compatible movements together beyond the program's own phases."""
 
 
 class Timed(Keys):
@@ -88,6 +66,13 @@ class FixedCycle(Keys):
     offsets_s: dict[str, float] = {}
 
 
+class Occupants(Keys):
+    """People in a vehicle, by which person delay weighs it."""
+
+    car: Annotated[float, Field(gt=0)] = 1.2
+    bus: Annotated[float, Field(ge=0)] = 30
+
+
 class Fleet(Keys):
     """Who drives the passenger cars: folders written by `signalctl driving`."""
 
@@ -125,6 +110,7 @@ class Scenario(Keys):
     incidents: tuple[Incident, ...] = ()
     detector_faults: tuple[DetectorFault, ...] = ()
     fixed_cycle: FixedCycle = FixedCycle()
+    occupants: Occupants = Occupants()
     fleet: Fleet | None = None
     sumo_options: dict[str, bool | int | float | str] = {}
 

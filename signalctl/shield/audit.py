@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from signalctl.network.signal import Signal
-from signalctl.scenario.xml_file import elements
+from signalctl.xml_file import elements
 
 TOLERANCE_S = 0.005  # the log's times have two decimals
 

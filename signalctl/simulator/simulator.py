@@ -18,7 +18,8 @@ from numpy.typing import NDArray
 from signalctl import sumo_tools
 from signalctl.errors import InputError, SignalctlError
 from signalctl.scenario.config import SumoConfig
-from signalctl.simulator.launch import as_arguments, loop_name
+from signalctl.simulator.additions import loop_name
+from signalctl.simulator.launch import as_arguments
 
 Backend = Literal["libsumo", "traci"]
 

@@ -1,1 +1,1 @@
-"""Runs, metrics, statistics, batches and retiming."""
+"""Many runs: their plan, their store, their statistics and the verdict."""

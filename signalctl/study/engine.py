@@ -12,19 +12,19 @@ from pathlib import Path
 from typing import Any
 from zipfile import is_zipfile
 
+from signalctl.episode.details.file import FILE_NAME as DETAILS
+from signalctl.episode.metrics import FIGURES
 from signalctl.errors import InputError, SignalctlError
 from signalctl.files import atomic
+from signalctl.identity import code_digest, digest
 from signalctl.report import write_report
 from signalctl.report.selection import drawn_runs
 from signalctl.study import jobs
-from signalctl.study.details.file import FILE_NAME as DETAILS
-from signalctl.study.identity import code_digest, digest
-from signalctl.study.metrics import FIGURES
 from signalctl.study.plan import Case, Study
-from signalctl.study.process import WorkerLost
 from signalctl.study.results import Results, analyse
 from signalctl.study.store import Store, run_folder
-from signalctl.study.workers import Outcome, Workers
+from signalctl.workers.pool import Outcome, Workers
+from signalctl.workers.process import WorkerLost
 
 
 class Progress:

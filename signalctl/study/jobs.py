@@ -9,10 +9,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+from signalctl import identity
 from signalctl.agents import NAMES, find_agent
 from signalctl.errors import InputError, SignalctlError
 from signalctl.scenario.spec import Scenario
-from signalctl.study import identity
 from signalctl.study.plan import Case, Contender
 from signalctl.study.store import AGENT_FILES
 
@@ -50,7 +50,7 @@ class Run:
 
 
 def preload() -> None:
-    from signalctl.study import episode
+    from signalctl.episode import run as episode
 
     episode.preload()
     _read_files()  # From now, since an agent's module may read a file as the request that names it arrives.
@@ -60,7 +60,7 @@ _read_files = cache(identity.ReadFiles)
 
 
 def checked_case(agents: list[Contender], case: Case) -> Inputs:
-    from signalctl.study import episode
+    from signalctl.episode import run as episode
 
     scenario = case.scenario
     try:
@@ -89,7 +89,7 @@ def agent_inputs(agent: Contender) -> Inputs:
 
 
 def episode_in(out: Path, run: Run, gui: bool = False) -> dict[str, Any]:
-    from signalctl.study.episode import run_episode
+    from signalctl.episode.run import run_episode
 
     return run_episode(run.scenario, run.agent, run.seed, out, run.backend, gui, run.details)
 

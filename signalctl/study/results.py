@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from signalctl.csv_file import write_csv
-from signalctl.study.metrics import FIGURES
+from signalctl.episode.metrics import FIGURES
 from signalctl.study.plan import case_label
 from signalctl.study.statistics import paired_differences, summarise
 from signalctl.study.verdict import Verdict, judge, overall

@@ -13,7 +13,7 @@ from typing import Any
 
 from signalctl.errors import InputError
 from signalctl.files import check_out
-from signalctl.study.identity import file_digest
+from signalctl.identity import file_digest
 
 AGENT_FILES = "agent-files.json"
 TABLES = (

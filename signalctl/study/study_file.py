@@ -11,8 +11,8 @@ from pydantic import BeforeValidator, Field, JsonValue, StrictInt, ValidationErr
 from signalctl.agents import NAMES
 from signalctl.errors import InputError
 from signalctl.scenario.spec import FLEET_PATHS, Keys, bundled_names, load
-from signalctl.scenario.yaml_file import describe, read_yaml
 from signalctl.study import plan
+from signalctl.yaml_file import describe, read_yaml
 
 
 def _as_list(value: Any) -> list[Any]:

@@ -14,10 +14,10 @@ from stable_baselines3.common.vec_env import VecNormalize
 from signalctl.agents.policy import Arrays, Policy
 from signalctl.envs.export import actor_layers, policy_of
 from signalctl.envs.vector import SignalVecEnv
+from signalctl.episode.loop import FIRST_TRAINING_SEED, MAX_SEED
 from signalctl.errors import InputError
-from signalctl.loop import FIRST_TRAINING_SEED, MAX_SEED
-from signalctl.study.process import usable_cpus
 from signalctl.training.learner import Learner, Rollouts, Settings
+from signalctl.workers.process import usable_cpus
 
 
 class NetworkSettings(Settings):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from signalctl.loop import FIRST_TRAINING_SEED, MAX_SEED, Site
+from signalctl.episode.loop import FIRST_TRAINING_SEED, MAX_SEED, Site
 from signalctl.scenario.spec import Scenario
 
 FIRST_TEST_SEED = 1  # as in `compare`, whose seeds a policy has therefore never seen

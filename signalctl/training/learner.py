@@ -12,9 +12,9 @@ from pydantic import BaseModel, ConfigDict
 
 from signalctl.agents import AgentFactory
 from signalctl.agents.policy import Arrays, Policy
-from signalctl.study.episode import score
-from signalctl.study.workers import Workers
+from signalctl.episode.run import score
 from signalctl.training.episodes import Episode, Episodes, overall
+from signalctl.workers.pool import Workers
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")

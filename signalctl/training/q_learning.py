@@ -10,8 +10,8 @@ from pydantic import Field
 from signalctl.agents.policy import Arrays, Policy
 from signalctl.agents.q_table import BINS, NO_CHOICE, SHAPE, QTable
 from signalctl.compiled import record
-from signalctl.loop import ControlLoop
-from signalctl.study.episode import play, trips_of
+from signalctl.episode.loop import ControlLoop
+from signalctl.episode.run import play, trips_of
 from signalctl.training.episodes import Episode, overall
 from signalctl.training.learner import Figures, Learner, Rollouts, Settings
 

@@ -19,17 +19,17 @@ from pydantic import ValidationError
 
 from signalctl.agents import find_agent
 from signalctl.agents.policy import FORMAT_VERSION, POLICY_FILE, Policy, read_arrays, write_arrays
+from signalctl.episode.run import check, preload
 from signalctl.errors import InputError
 from signalctl.files import check_out, write_text
+from signalctl.identity import digest, file_digest
 from signalctl.scenario.spec import Scenario, load
-from signalctl.scenario.yaml_file import describe
-from signalctl.study.episode import check, preload
-from signalctl.study.identity import digest, file_digest
-from signalctl.study.workers import Workers
 from signalctl.training import METHODS
 from signalctl.training.episodes import FIRST_TEST_SEED, FIRST_VALIDATION_SEED, Episode, Episodes, overall
 from signalctl.training.learner import Learner, OutOfTime, Rollouts, Settings
 from signalctl.training.logbook import Row, TensorBoard, write_curve
+from signalctl.workers.pool import Workers
+from signalctl.yaml_file import describe
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
 CHECKPOINT_EVERY_S = 5

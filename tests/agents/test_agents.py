@@ -5,13 +5,13 @@ import pytest
 
 from signalctl.agents import NAMES, REFERENCES
 from signalctl.agents.choice import choose
+from signalctl.episode.loop import ControlLoop, Site
+from signalctl.episode.run import check, play, run_episode, score
 from signalctl.errors import InputError
-from signalctl.loop import ControlLoop, Site
 from signalctl.scenario.spec import load
 from signalctl.sensing.observation import Observation
 from signalctl.sensing.sensors import Sensors
 from signalctl.shield.audit import read_log
-from signalctl.study.episode import check, play, run_episode, score
 
 PROGRAM = [("GGgrrrGGgrrr", 30), ("yyyrrryyyrrr", 4), ("rrrGGgrrrGGg", 30), ("rrryyyrrryyy", 4)]
 

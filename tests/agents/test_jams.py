@@ -5,7 +5,7 @@ import pytest
 
 from signalctl.agents.adaptive import Adaptive
 from signalctl.agents.cycle_search import best_cycle
-from signalctl.loop import ControlLoop, Site
+from signalctl.episode.loop import ControlLoop, Site
 from signalctl.scenario.spec import load
 from signalctl.shield.shield import packed
 from signalctl.shield.tables import tables_of

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import signalctl
+from signalctl.episode.run import run_episode
 from signalctl.errors import InputError, SignalctlError
 from signalctl.scenario.spec import load
-from signalctl.study.episode import run_episode
 from signalctl.study.study_file import read_study
 
 SHORT = {"end_s": 20}

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from signalctl.errors import InputError
+from signalctl.retiming.job import Settings, retime
 from signalctl.scenario.spec import load
-from signalctl.study.retiming.job import Settings, retime
 from signalctl.sumo_tools import run_tool
 
 STARVING = [("GGgrrrGGgrrr", 12), ("yyyrrryyyrrr", 4), ("rrrGGgrrrGGg", 80), ("rrryyyrrryyy", 4)]

@@ -2,10 +2,10 @@ import pytest
 
 from signalctl.driving.classical import GHR, IDM
 from signalctl.driving.store import save_model
+from signalctl.episode.loop import ControlLoop, Site
+from signalctl.episode.run import check, run_episode
 from signalctl.errors import InputError
-from signalctl.loop import ControlLoop, Site
 from signalctl.scenario.spec import load
-from signalctl.study.episode import check, run_episode
 from signalctl.study.study_file import read_study
 
 

@@ -14,11 +14,11 @@ from stable_baselines3.common import env_checker
 from signalctl.agents import Agent
 from signalctl.agents.policy import Policy
 from signalctl.envs import SignalEnv, SignalVecEnv, parallel_env, save_policy
+from signalctl.episode.loop import FIRST_TRAINING_SEED
+from signalctl.episode.run import run_episode
 from signalctl.errors import InputError, SignalctlError
-from signalctl.loop import FIRST_TRAINING_SEED
 from signalctl.scenario.spec import load
 from signalctl.simulator.simulator import Simulator
-from signalctl.study.episode import run_episode
 
 SHORT = {"end_s": 60}
 LONGER = {"end_s": 203}  # no multiple of the interval

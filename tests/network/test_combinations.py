@@ -1,10 +1,10 @@
 import pytest
 
 from signalctl import sumo_tools
-from signalctl.loop import Site
+from signalctl.episode.loop import Site
+from signalctl.episode.run import run_episode
 from signalctl.scenario.spec import load
 from signalctl.shield.audit import read_log
-from signalctl.study.episode import run_episode
 
 STAGES = ["GGgrrrGGgrrr", "rrGrrrrrGrrr", "rrrGGgrrrGGg", "rrrrrGrrrrrG"]
 NORTH_ALONE = "GGGrrrrrrrrr"
@@ -17,7 +17,7 @@ def program_of(stages):
 
 
 def combined_of(config, **keys):
-    [signal] = Site.of(load(config, keys)).combined.network.signals
+    [signal] = Site.of(load(config, {"rules.combine_phases": True} | keys)).network.signals
     return [phase.state for phase in signal.phases[len(signal.own_phases) :]]
 
 

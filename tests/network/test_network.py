@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from signalctl.episode.loop import Site
 from signalctl.errors import InputError
-from signalctl.loop import Site
 from signalctl.scenario.spec import load
 
 NS, NS_YELLOW, RED, EW, EW_YELLOW = "GGgrrrGGgrrr", "yyyrrryyyrrr", "r" * 12, "rrrGGgrrrGGg", "rrryyyrrryyy"

@@ -11,9 +11,9 @@ import pandas as pd
 import pytest
 
 import signalctl
+from signalctl.episode.details.file import Details
 from signalctl.report import Section, write_report
 from signalctl.report.selection import corridors, drawn_runs
-from signalctl.study.details.file import Details
 from signalctl.study.results import analyse
 
 SCRIPT = "</svg><script>console.error('ran')</script> $^$"

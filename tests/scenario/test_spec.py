@@ -5,12 +5,12 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from signalctl.episode.loop import Site
 from signalctl.errors import InputError
-from signalctl.loop import Site
 from signalctl.scenario.config import read_config
 from signalctl.scenario.spec import Scenario, load
-from signalctl.scenario.xml_file import seconds
-from signalctl.scenario.yaml_file import parse_yaml
+from signalctl.xml_file import seconds
+from signalctl.yaml_file import parse_yaml
 
 
 def test_a_yaml_names_its_files_from_its_own_folder(crossroads):

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from signalctl.episode.loop import ControlLoop, Site
+from signalctl.episode.run import check, play, score
 from signalctl.errors import InputError
-from signalctl.loop import ControlLoop, Site
 from signalctl.scenario.spec import load
 from signalctl.sensing.ideal import true_queues
-from signalctl.study.episode import check, play, score
 
 NORTH, EAST_WEST = 1, [1]
 FIVE_CARS = (

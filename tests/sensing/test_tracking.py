@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from signalctl.loop import ControlLoop, Site
+from signalctl.episode.loop import ControlLoop, Site
+from signalctl.episode.run import play
 from signalctl.scenario.spec import load
-from signalctl.study.episode import play
 
 NORTH, NORTH_SOUTH = 1, [0]
 DRIVER = '<vType id="t" sigma="0" speedDev="0" speedFactor="{}"/>'

@@ -1,9 +1,9 @@
 import pytest
 
-from signalctl.loop import Site
+from signalctl.episode.loop import Site
+from signalctl.episode.run import run_episode
 from signalctl.scenario.spec import load
 from signalctl.shield.audit import audit
-from signalctl.study.episode import run_episode
 
 NS, NS_YELLOW, RED, EW, EW_YELLOW = "GGgrrrGGgrrr", "yyyrrryyyrrr", "r" * 12, "rrrGGgrrrGGg", "rrryyyrrryyy"
 PROGRAM = [(NS, 30), (NS_YELLOW, 4), (RED, 2), (EW, 30), (EW_YELLOW, 4), (RED, 2)]

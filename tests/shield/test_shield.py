@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 
 from signalctl import sumo_tools
 from signalctl.agents import Agent
+from signalctl.episode.loop import Site
+from signalctl.episode.run import run_episode
 from signalctl.errors import InputError
-from signalctl.loop import Site
 from signalctl.scenario.spec import load
 from signalctl.shield.audit import audit
 from signalctl.shield.timing import Override
-from signalctl.study.episode import run_episode
 
 GAME = sumo_tools.home() / "tools" / "game"
 ODD = [
@@ -66,7 +66,6 @@ def drive(site, bursts):
 
 
 def assert_no_violation(site, bursts):
-    site = site.combined
     logs, shield = drive(site, bursts)
     for signal, log in zip(site.network.signals, logs, strict=True):
         fixed = site.scenario.rules.phase_order == "fixed"

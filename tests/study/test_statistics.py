@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from signalctl.csv_file import write_csv
-from signalctl.study.metrics import FIGURES
+from signalctl.episode.metrics import FIGURES
 from signalctl.study.results import analyse
 from signalctl.study.statistics import holm
 

@@ -49,4 +49,4 @@ def in_this_process(monkeypatch):
 
         close = cancel
 
-    monkeypatch.setattr("signalctl.study.workers.LocalPool", Pool)
+    monkeypatch.setattr("signalctl.workers.pool.LocalPool", Pool)

@@ -6,16 +6,16 @@ import pytest
 
 from signalctl.agents import find_agent
 from signalctl.agents.policy import read_arrays
+from signalctl.episode.loop import ControlLoop, Site
+from signalctl.episode.run import check, play, score
 from signalctl.errors import InputError
-from signalctl.loop import ControlLoop, Site
 from signalctl.scenario.spec import load
 from signalctl.shield.shield import least_durations_s
-from signalctl.study.episode import check, play, score
-from signalctl.study.workers import Workers
 from signalctl.training import train
 from signalctl.training.episodes import Episodes
 from signalctl.training.genetic import Genetic, GeneticSettings
 from signalctl.training.learner import Rollouts
+from signalctl.workers.pool import Workers
 
 needs_torch = pytest.mark.skipif(not find_spec("stable_baselines3"), reason="needs the train extra")
 QUICK = {"validation_seeds": 1, "test_seeds": 2, "workers": 1}

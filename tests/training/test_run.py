@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from signalctl.agents import find_agent
 from signalctl.agents.policy import POLICY_FILE, Policy, read_arrays
+from signalctl.episode.run import check
 from signalctl.errors import InputError
 from signalctl.scenario.spec import load
-from signalctl.study.episode import check
 from signalctl.training import train
 from signalctl.training.episodes import FIRST_TEST_SEED, FIRST_VALIDATION_SEED, Episode, Episodes, overall
 

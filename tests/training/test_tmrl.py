@@ -10,17 +10,17 @@ import torch
 from signalctl.agents import find_agent
 from signalctl.agents.tmrl import Tmrl
 from signalctl.agents.tmrl_network import SHARED
+from signalctl.episode.loop import ControlLoop, Site
+from signalctl.episode.run import check
 from signalctl.errors import InputError
-from signalctl.loop import ControlLoop, Site
 from signalctl.scenario.spec import load
-from signalctl.study.episode import check
-from signalctl.study.workers import Workers
 from signalctl.training import train
 from signalctl.training.episodes import Episode, Episodes
 from signalctl.training.learner import Rollouts
 from signalctl.training.tmrl.batches import Chunk, clusters_of, collate
 from signalctl.training.tmrl.experience import Job, Track, collect
 from signalctl.training.tmrl.learner import TmrlSettings, TransferLearner, td_lambda_advantages
+from signalctl.workers.pool import Workers
 
 pytestmark = pytest.mark.usefixtures("in_this_process")
 QUICK = {"validation_seeds": 1, "test_seeds": 2}

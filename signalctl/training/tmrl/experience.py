@@ -9,10 +9,10 @@ from scipy.signal import lfilter
 from signalctl.agents.features import PHASE_FEATURES
 from signalctl.agents.policy import Policy
 from signalctl.agents.tmrl import Tmrl, junction_keys
-from signalctl.loop import ControlLoop
+from signalctl.episode.loop import ControlLoop
+from signalctl.episode.run import trips_of
 from signalctl.network.model import Network
 from signalctl.scenario.spec import DetectorFault
-from signalctl.study.episode import site_for, trips_of
 from signalctl.training.episodes import Episode
 
 TRUTH_EVERY = 3  # ticks; asking SUMO about every vehicle costs a fifth of a step
@@ -66,7 +66,6 @@ def collect(job: Job) -> Experience:
     if job.ordered:
         rules = site.scenario.rules.model_copy(update={"phase_order": "fixed"})
         site = replace(site, scenario=site.scenario.model_copy(update={"rules": rules}))
-    site = site_for(job.policy, site)
     network = site.network
     with ControlLoop(site, job.episode.seed, record=False) as loop, loop.simulator.explained():
         agent = Tmrl(network, site.scenario, loop.agent_rng, job.policy, explore=True)

@@ -214,7 +214,6 @@ class TransferLearner(Learner):
         arrays = {name: weights.detach().numpy().copy() for name, weights in self.model.w.items()}
         layout = self.settings.model_dump(include={"action", "transfer", "masks"})
         layout |= {"inputs": {name: list(inputs) for name, inputs in INPUTS.items()}, "warm_start": self.warm_start}
-        layout["combines_phases"] = self.settings.action == "phase"
         return Policy("tmrl", arrays | {"rule": self.rule}, layout | {"junctions": list(self.junctions)})
 
     def state(self) -> Arrays:

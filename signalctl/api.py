@@ -1,0 +1,91 @@
+"""`signalctl.run`, `signalctl.compare` and `signalctl.batch`."""
+
+import atexit
+import shutil
+import tempfile
+import warnings
+from collections.abc import Iterable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from signalctl.agents import DEFAULT_AGENTS
+from signalctl.errors import SignalctlError
+from signalctl.scenario.spec import Scenario, load
+from signalctl.study import jobs, plan
+from signalctl.study.study_file import read_study
+from signalctl.workers.pool import Workers
+
+if TYPE_CHECKING:
+    from signalctl.study.results import Results
+
+Agent = plan.Contender | Path
+
+
+def run(
+    scenario: str | Path | Scenario,
+    agent: Agent = "adaptive",
+    seed: int = 1,
+    *,
+    out: str | Path | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    backend: Literal["libsumo", "traci"] = "libsumo",
+    gui: bool = False,
+) -> dict[str, Any]:
+    """Run one episode in a fresh process and return what its `result.json` holds.
+
+    `overrides` are scenario keys as for `--set`, such as `{"end_s": 900, "rules.yellow_s": 4}`.
+    """
+    episode = jobs.Run(load(scenario, overrides), plan.contender(agent), seed, backend)
+    with Workers(1, fresh=True, preload=jobs.preload) as workers, tempfile.TemporaryDirectory() as scratch:
+        [result] = workers.map(partial(jobs.episode_in, Path(out or scratch), gui=gui), [episode])
+    return result
+
+
+def compare(
+    scenario: str | Path | Scenario,
+    agents: Agent | Iterable[Agent] | Mapping[str, Agent] | None = None,
+    seeds: int | Iterable[int] = plan.DEFAULT_SEEDS,
+    *,
+    out: str | Path | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    timeout_s: float = plan.DEFAULT_TIMEOUT_S,
+    backend: Literal["libsumo", "traci"] = "libsumo",
+) -> "Results":
+    """Run each agent on the same seeds, on all cores. `runs`, `summary` and `differences` are DataFrames.
+
+    A mapping of agents gives their labels. With `out`, files are kept there and finished runs are reused;
+    without, they last until Python exits.
+    """
+    contenders = plan.labelled(DEFAULT_AGENTS if agents is None else agents)
+    study = plan.Study([plan.Case(load(scenario, overrides))], contenders, plan.seed_list(seeds), timeout_s, backend)
+    return _run_study(study, out, workers, cluster)
+
+
+def batch(
+    study: str | Path,
+    *,
+    out: str | Path | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+) -> "Results":
+    """Run a study file's scenarios x agents x seeds x swept settings. Otherwise as `compare`."""
+    return _run_study(read_study(Path(study), overrides), out, workers, cluster)
+
+
+def _run_study(study: plan.Study, out: str | Path | None, workers: int | None, cluster: str | None) -> "Results":
+    from signalctl.study.engine import run_study
+
+    if out is None:
+        out = tempfile.mkdtemp(prefix="signalctl-")
+        atexit.register(shutil.rmtree, out, ignore_errors=True)
+    results = run_study(study, Path(out), workers, cluster)
+    if failed := len(results.failures):
+        message = f"{failed} of {len(study)} runs failed, the first with: {results.failures.error.iloc[0]}"
+        if failed == len(study):
+            raise SignalctlError(message)
+        warnings.warn(message, stacklevel=3)
+    return results

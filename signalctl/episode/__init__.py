@@ -1,0 +1,1 @@
+"""The control loop, one run, its metrics and its recorders."""

@@ -1,0 +1,98 @@
+"""Watching a run tick by tick, and summing it up as `Details`."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from signalctl.episode import metrics
+from signalctl.episode.details.file import FILE_NAME, Details
+from signalctl.episode.details.layout import Layout
+from signalctl.episode.details.lights import Lights
+from signalctl.episode.details.measures import Measures
+from signalctl.episode.details.tracker import Tracker
+from signalctl.episode.loop import ControlLoop
+from signalctl.scenario.config import DRAIN_S
+from signalctl.shield.audit import read_log
+from signalctl.simulator.launch import OURS
+from signalctl.xml_file import root_attributes
+
+WINDOW_S = 360.0  # trajectories and lights are kept for this long, in the middle of the demand
+DENSELY_SAMPLED_S = 7200
+
+
+class Recorder:
+    def __init__(self, loop: ControlLoop) -> None:
+        self._loop, site = loop, loop.site
+        self._layout = Layout(loop.network)
+        self._tracker = Tracker(self._layout, loop.simulator.api)
+        self._from_s = site.scored_from_s
+        busy_until_s = site.closing_s - DRAIN_S if site.end_s is None else site.end_s
+        self._window_s = max(self._from_s, (self._from_s + busy_until_s - WINDOW_S) // 120 * 60)
+        # 1, 7, 13, ... ticks: memory stays flat on a long run, and the samples fall on every part of the usual cycles.
+        self._stride, self._ticks = 1 + 6 * int((busy_until_s - self._from_s) // DENSELY_SAMPLED_S), 0
+        self._queues: list[tuple[float, np.ndarray, np.ndarray]] = []
+        self._tracks: list[tuple[np.ndarray, ...]] = [(np.zeros(0, np.int32), np.zeros(0), np.zeros(0, np.float32))]
+
+    def tick(self) -> None:
+        tracker, time_s, movements = self._tracker, self._loop.time_s, len(self._layout.movements)
+        tracker.update(time_s)
+        if self._window_s <= time_s <= self._window_s + WINDOW_S:
+            odometer_m = tracker.odometer_m.round(1).astype(np.float32)
+            self._tracks.append((tracker.driving, np.full(len(odometer_m), time_s), odometer_m))
+        if time_s > self._from_s:
+            if self._ticks % self._stride == 0:
+                reach_m = np.zeros(movements, np.float32)
+                np.maximum.at(reach_m, tracker.queued_for, tracker.queued_at_m)
+                self._queues.append((time_s, np.bincount(tracker.queued_for, minlength=movements), reach_m))
+            self._ticks += 1
+
+    def save(self) -> None:
+        """Into the loop's folder, once it has finished. A run with no signalled traffic to draw leaves nothing."""
+        if self._queues and np.isfinite(self._tracker.passages["joined_s"]).any():
+            self._details().save(self._loop.folder / f"{OURS}{FILE_NAME}")
+
+    def _details(self) -> Details:
+        loop, layout, passages = self._loop, self._layout, self._tracker.passages
+        logs = read_log(loop.folder / f"{OURS}signals.xml")
+        lights = [Lights(logs[signal.id], len(signal.links.movements), loop.time_s) for signal in loop.network.signals]
+        measures = Measures(layout, passages, lights, self._from_s, loop.time_s)
+        times_s, queued, reach_m = map(np.array, zip(*self._queues, strict=True))
+        vehicle, time_s, odometer_m = map(np.concatenate, zip(*self._tracks, strict=True))
+        stop_lines = passages[np.isin(passages["vehicle"], vehicle) & (passages["movement"] >= 0)]
+        trips = metrics.trip_delays(loop.folder / f"{OURS}tripinfo.xml", self._from_s, loop.time_s)
+        window_s = self._window_s, min(self._window_s + WINDOW_S, loop.time_s)
+        junctions = layout.junctions()
+        facts: dict[str, Any] = {
+            "from_s": self._from_s,
+            "end_s": loop.time_s,
+            "window_s": window_s,
+            "saturation_veh_h": measures.saturation_veh_h,
+            "saturation_measured": measures.saturation_measured,
+            "lefthand": root_attributes(loop.site.config.net_file).get("lefthand") in ("true", "1"),
+        }
+        return Details(
+            facts,
+            junctions,
+            layout.movements,
+            layout.roads(junctions),
+            measures.table(queued, reach_m),
+            pd.DataFrame(trips, columns=["due_s", "delay_s"], dtype=float),
+            pd.DataFrame({"time_s": times_s, "vehicles": queued.sum(axis=1)}),
+            measures.hops(),
+            self._movement_lights(lights, *window_s),
+            pd.DataFrame({"vehicle": vehicle, "time_s": time_s, "odometer_m": odometer_m}),
+            pd.DataFrame(stop_lines)[["vehicle", "movement", "line_m"]],
+        )
+
+    def _movement_lights(self, lights: list[Lights], from_s: float, until_s: float) -> pd.DataFrame:
+        """A movement shows the best light of its lanes."""
+        rows = []
+        for (junction, movement), links in self._layout.paths.groupby(["junction", "movement"]).link:
+            shown = lights[junction].shown[:, links.to_numpy()].max(axis=1)
+            rows += [
+                (movement, max(begin_s, from_s), min(end_s, until_s), light)
+                for begin_s, end_s, light in zip(*lights[junction].spells(shown), strict=True)
+                if end_s > from_s and begin_s < until_s
+            ]
+        return pd.DataFrame(rows, columns=["movement", "begin_s", "end_s", "light"])

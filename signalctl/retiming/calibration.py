@@ -1,0 +1,53 @@
+"""Learning each lane's real saturation flow from the delays that SUMO gives it under the plans tried so far."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from signalctl.retiming.model import Model, Traffic
+from signalctl.retiming.plan import Plan
+from signalctl.retiming.survey import Survey
+
+EFFICIENCIES = np.geomspace(0.25, 1.4, 36)
+OTHER_DELAYS_S = np.array([0, 3, 8, 16, 32, 64])
+"""What a lane's traffic may lose on its way whatever the signal does, such as at a priority junction."""
+PRIOR_SPREAD = 0.2
+MISFIT_SPREAD = 0.2
+FLOOR_S = 10  # keeps small delays from weighing as much as large ones
+LEAST_WEIGHT = 0.4
+MOST_RUNS_BELIEVED = 4  # the model's errors repeat from run to run, so more runs do not make it surer
+
+
+class Calibration:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._misfits: list[NDArray[np.float64]] = []
+        self._delays_s: list[float] = []
+
+    def add(self, plan: Plan, survey: Survey, delay_s: float) -> None:
+        """`delay_s` is the whole run's, and infinite if it was given up."""
+        measured_s, modelled_s = self._model.measured_delay_s(survey), self._modelled_s(plan, survey)
+        errors = np.log((modelled_s[:, None] + OTHER_DELAYS_S[:, None] + FLOOR_S) / (measured_s + FLOOR_S))
+        # Heavy tails: a jam from elsewhere says little about the lanes that it covers.
+        self._misfits.append(2 * np.log1p((errors / MISFIT_SPREAD) ** 2 / 3))
+        self._delays_s.append(delay_s + FLOOR_S)
+
+    def efficiency(self, rng: np.random.Generator | None = None) -> NDArray[np.float64]:
+        """By lane: the likeliest value or, with `rng`, one drawn from those that fit."""
+        # The model need only be right near good plans.
+        weights = np.maximum((min(self._delays_s) / np.array(self._delays_s)) ** 2, LEAST_WEIGHT)
+        weights *= min(1, MOST_RUNS_BELIEVED / weights.sum())
+        surprise = np.tensordot(weights, self._misfits, 1) + np.arange(len(OTHER_DELAYS_S))[:, None] / 2
+        surprise += (np.log(EFFICIENCIES)[:, None, None] / PRIOR_SPREAD) ** 2 / 2
+        if rng:
+            surprise -= rng.gumbel(size=surprise.shape)
+        return EFFICIENCIES[surprise.min(axis=1).argmin(axis=0)]
+
+    def explaining(self, plan: Plan, survey: Survey) -> NDArray[np.float64]:
+        """By lane: the efficiency that would account for all of its delay in this one run."""
+        errors_s = self._modelled_s(plan, survey) - self._model.measured_delay_s(survey)
+        return EFFICIENCIES[np.abs(errors_s).argmin(axis=0)]
+
+    def _modelled_s(self, plan: Plan, survey: Survey) -> NDArray[np.float64]:
+        """[efficiency, lane]."""
+        alike = np.ones(len(self._model.lanes))
+        return np.array([Traffic(self._model, alike * tried, plan, survey.period_s).delay_s for tried in EFFICIENCIES])

@@ -1,0 +1,65 @@
+"""Judging a plan against the present programs, on seeds that the search never saw."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from signalctl.episode.loop import Site
+from signalctl.errors import SignalctlError
+from signalctl.retiming.plan import with_plan
+from signalctl.shield.audit import audit, read_log
+from signalctl.study.plan import Case, Study
+from signalctl.study.results import Results, analyse
+from signalctl.study.verdict import p_text
+
+PRESENT, RETIMED = "present", "retimed"
+
+
+@dataclass(frozen=True)
+class Finding:
+    recommended: bool
+    sentence: str
+    present_delay_s: float
+    retimed_delay_s: float
+    p_value: float
+    violations: int
+
+
+def check_study(site: Site, plan_file: Path, seeds: int) -> Study:
+    """SUMO runs both plans itself, with no agent or shield."""
+    cases = [Case(site.scenario, {"plan": PRESENT}), Case(with_plan(site, plan_file), {"plan": RETIMED})]
+    return Study(cases, {"shipped": "shipped"}, range(1, seeds + 1))
+
+
+def side_by_side(site: Site, results: Results) -> Results:
+    """The two cases as two agents of one, so that they are compared seed by seed."""
+    for failure in results.failures.itertuples():
+        raise SignalctlError(f"the check failed, with the {failure.plan} plan on seed {failure.seed}: {failure.error}")
+    runs = results.runs.assign(agent=results.runs.plan).drop(columns="plan")
+    # A run takes its limits from the program that it runs, so alone the new plan would be its own judge.
+    runs["violations"] = [_violations(site, folder) for folder in results.folders]
+    return analyse(runs.to_dict("records"), ["scenario"], results.out, results.reused)
+
+
+def judge(results: Results) -> Finding:
+    present, retimed = (results.summary.set_index("agent").loc[name] for name in (PRESENT, RETIMED))
+    test, seeds = results.differences.iloc[0], int(present.runs)
+    violations = int(results.runs.violations[results.runs.agent == RETIMED].sum())
+    better = bool(test.significant and test.agent == RETIMED)
+    change = f"{100 * (retimed.delay_s / present.delay_s - 1):+.0f} %".replace("-", "\N{MINUS SIGN}")
+    figures = f"from {present.delay_s:.1f} to {retimed.delay_s:.1f} s per vehicle ({change})"
+    evidence = f"over {seeds} fresh seeds ({p_text(test.p_value)})"
+    if violations:
+        sentence = f"Keep the present plan: the new one broke the timing rules {violations} times in SUMO."
+    elif better:
+        sentence = f"The new plan is recommended: it cuts delay {figures}, which is significant {evidence}."
+    else:
+        sentence = f"Keep the present plan: the best one found takes delay {figures}, no significant gain {evidence}."
+    delays_s = float(present.delay_s), float(retimed.delay_s)
+    return Finding(better and not violations, sentence, *delays_s, float(test.p_value), violations)
+
+
+def _violations(site: Site, folder: Path) -> int:
+    logs = read_log(folder / "signals.xml")
+    end_s = json.loads((folder / "result.json").read_bytes())["end_s"]
+    return sum(len(audit(signal, logs[signal.id], end_s).violations) for signal in site.network.signals)

@@ -1,0 +1,114 @@
+"""Timing sheets: a plan as an engineer enters it in a controller."""
+
+from collections import defaultdict
+from itertools import accumulate
+
+import numpy as np
+import pandas as pd
+
+from signalctl.episode.details.layout import Layout
+from signalctl.network.limits import spells
+from signalctl.network.model import Network
+from signalctl.network.programs import GREEN, YELLOW, Step
+from signalctl.network.signal import Signal
+from signalctl.retiming.plan import Plan, Timing
+
+LinkNames = dict[int, list[tuple[str, str]]]
+"""By link: the approach and turn of each of its movements."""
+
+
+def link_names(network: Network) -> list[LinkNames]:
+    """By signal."""
+    layout = Layout(network)
+    names: list[LinkNames] = [defaultdict(list) for _ in network.signals]
+    movements = layout.movements
+    # The street is named only where the direction alone does not tell two approaches apart.
+    alone = movements.groupby(["junction", "bound"]).approach.transform("nunique") == 1
+    movements = movements.assign(source=movements.bound.where(alone, movements.bound + " " + movements.street))
+    for path in layout.paths.join(movements[["source", "turn"]], on="movement").itertuples():
+        names[path.junction][path.link].append((path.source, path.turn))
+    for named, signal in zip(names, network.signals, strict=True):
+        for link in np.flatnonzero(signal.links.used).tolist():
+            named[link] = named[link] or [("crossing" if signal.links.is_crossing[link] else "link", str(link))]
+    return names
+
+
+def overview(network: Network, plan: Plan) -> pd.DataFrame:
+    rows = [
+        {
+            "signal": signal.id,
+            "present_cycle_s": signal.program.cycle_s,
+            "cycle_s": timing.cycle_s,
+            "present_offset_s": signal.program.offset_s,
+            "offset_s": timing.offset_s,
+            "greens_s": " + ".join(str(timing.durations_s[at]) for at in timing.sequence.greens),
+            "no_longer_protected": _spelled(names, _no_longer_protected(signal, timing)),
+        }
+        for signal, timing, names in zip(network.signals, plan, link_names(network), strict=True)
+    ]
+    return pd.DataFrame(rows)
+
+
+def intervals(timing: Timing, names: LinkNames) -> pd.DataFrame:
+    def showing(state: str, letters: str) -> str:
+        return _spelled(names, [link for link in names if state[link] in letters])
+
+    starts_s = accumulate(timing.durations_s, initial=0)
+    rows = [
+        {
+            "interval": at + 1,
+            "start_s": start_s,
+            "duration_s": duration_s,
+            "green": showing(state, "G"),
+            "green_giving_way": showing(state, "gs"),
+            "yellow": showing(state, YELLOW),
+            "state": state,
+        }
+        for at, (state, duration_s, start_s) in enumerate(
+            zip(timing.sequence.states, timing.durations_s, starts_s, strict=False)
+        )
+    ]
+    return pd.DataFrame(rows)
+
+
+def groups(signal: Signal, timing: Timing, names: LinkNames) -> pd.DataFrame:
+    """A row for each set of links that switch together, both now and in the plan."""
+    lap, present = list(map(Step, timing.sequence.states, timing.durations_s)), signal.program.lap()
+    alike = defaultdict(list)
+    for link in sorted(names):
+        alike["".join(step.state[link] for step in lap + present)].append(link)
+
+    def share_percent(steps: list[Step], link: int) -> int:
+        green_s = sum(step.duration_s for step in steps if step.state[link] in GREEN)
+        return round(100 * green_s / sum(step.duration_s for step in steps))
+
+    def times(link: int, letters: str) -> str:
+        found = spells(lap, [step.state[link] in letters for step in lap])
+        return ", ".join(f"{spell.start_s % timing.cycle_s:g} to {spell.end_s:g}" for spell in found)
+
+    rows = [
+        {
+            "movements": _spelled(names, links),
+            "green_at_s": times(links[0], GREEN),
+            "yellow_at_s": times(links[0], YELLOW),
+            "green_percent": share_percent(lap, links[0]),
+            "present_green_percent": share_percent(present, links[0]),
+        }
+        for links in alike.values()
+    ]
+    return pd.DataFrame(rows)
+
+
+def _no_longer_protected(signal: Signal, timing: Timing) -> list[int]:
+    """The links that now have priority at some time, and in the plan always give way."""
+    planned = np.array([list(state) for state in timing.sequence.states])
+    lost = (signal.lap_letters == "G").any(axis=0) & ~(planned == "G").any(axis=0)
+    return np.flatnonzero(lost & signal.links.used).tolist()
+
+
+def _spelled(names: LinkNames, links: list[int]) -> str:
+    """As in "NB: left, through; SB: left"."""
+    turns: dict[str, dict[str, None]] = defaultdict(dict)
+    for approach, turn in (name for link in links for name in names[link]):
+        turns[approach][turn] = None
+    return "; ".join(f"{approach}: {', '.join(found)}" for approach, found in turns.items())

@@ -1,0 +1,86 @@
+"""One run of a plan in SUMO, given up early if it clearly loses."""
+
+import math
+import time
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from signalctl.episode import metrics
+from signalctl.episode.loop import ControlLoop, Site
+from signalctl.retiming.plan import Plan, with_plan, write_plan
+from signalctl.retiming.survey import Journey, Survey, read_journeys, survey_of
+from signalctl.scenario.config import read_config
+from signalctl.scenario.spec import Scenario
+from signalctl.simulator.launch import OURS
+from signalctl.xml_file import elements
+
+SAMPLE_S = 10
+LOSING_MARGIN = 0.05  # of the rival's whole delay
+_ROUTES = {
+    "vehroute-output": f"{OURS}routes.xml",
+    "vehroute-output.exit-times": "true",
+    "vehroute-output.last-route": "true",
+    "vehroute-output.write-unfinished": "true",
+    "vehroute-output.internal": "false",
+    "vehroute-output.intended-depart": "false",
+}
+
+
+@dataclass(frozen=True)
+class Trial:
+    delay_s: float
+    """Infinite for a run that was given up."""
+    vehicles: int
+    spent_veh_s: list[float]
+    """The time that all vehicles have spent so far, driving or waiting to enter, at each sample."""
+    survey: Survey
+    wall_s: float
+
+
+class Entry(NamedTuple):
+    plan: Plan
+    seed: int
+    rival: Trial | None = None
+    """The run to beat, on the same seed."""
+
+
+def run_trial(scenario: Scenario, entry: Entry) -> Trial:
+    started_s, site = time.monotonic(), Site.of(scenario)
+    with TemporaryDirectory() as scratch:
+        path = Path(scratch, "plan.add.xml")
+        write_plan(path, site.network.signals, entry.plan)
+        site = replace(site, config=read_config(with_plan(site, path)))
+        with ControlLoop(site, entry.seed, control="shipped", record=False, options=_ROUTES) as loop:
+            with loop.simulator.explained():
+                spent_veh_s = _race(loop, entry.rival)
+                api, finished = loop.simulator.api, loop.done
+                outside = [
+                    Journey(loop.time_s - api.vehicle.getDepartDelay(name), list(api.vehicle.getRoute(name)), [])
+                    for name in api.simulation.getPendingVehicles()
+                ]
+            loop.finish()
+            trips = loop.folder / f"{OURS}tripinfo.xml"
+            figures = metrics.trip_figures(trips, site.scored_from_s, loop.time_s)
+            waits_s = {row.attrib["id"]: float(row.attrib["departDelay"]) for row in elements(trips, ("tripinfo",))}
+            journeys = chain(read_journeys(loop.folder / _ROUTES["vehroute-output"], waits_s), outside)
+            survey = survey_of(site.network, journeys, site.config.begin_s, loop.time_s)
+    delay_s = (figures["delay_s"] or 0) if finished else math.inf
+    return Trial(delay_s, figures["vehicles"], spent_veh_s, survey, time.monotonic() - started_s)
+
+
+def _race(loop: ControlLoop, rival: Trial | None) -> list[float]:
+    api, spent_veh_s, from_s = loop.simulator.api, [0.0], loop.site.scored_from_s
+    while not loop.done:
+        loop.step()
+        if loop.time_s < from_s + SAMPLE_S * len(spent_veh_s):
+            continue
+        present = api.vehicle.getIDCount() + len(api.simulation.getPendingVehicles())
+        spent_veh_s.append(spent_veh_s[-1] + present * SAMPLE_S)
+        if rival:
+            behind_veh_s = spent_veh_s[-1] - rival.spent_veh_s[min(len(spent_veh_s), len(rival.spent_veh_s)) - 1]
+            if behind_veh_s > LOSING_MARGIN * rival.delay_s * rival.vehicles:
+                break
+    return spent_veh_s
