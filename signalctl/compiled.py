@@ -1,19 +1,27 @@
-"""What the code that runs every simulated second is built from.
+"""What the code that runs every simulated second is built from."""
 
-Numba renews a kernel's cached code when its own file changes. After editing a kernel or constant that another file's
-kernels use, delete the `__pycache__` folders.
-"""
-
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numba import njit
 
-_OPTIONS: dict[str, Any] = {"cache": True, "error_model": "numpy", "_nrt": False}
+from signalctl.kernel_cache import KernelCache
 
-kernel: Any = njit(**_OPTIONS)
+
+def jit(function: Callable[..., Any] | None = None, **options: Any) -> Any:
+    """Numba's `njit`, with a cache that is never stale. Use it in place of `njit(cache=True)`."""
+    if function is None:
+        return partial(jit, **options)
+    compiled = njit(**options)(function)
+    compiled._cache = KernelCache(compiled)
+    return compiled
+
+
+kernel: Any = jit(error_model="numpy", _nrt=False)
 """Compiles a function that allocates no array. It then needs no reference counting, which would triple its time."""
-fast_kernel: Any = njit(**_OPTIONS, fastmath=True)
+fast_kernel: Any = partial(kernel, fastmath=True)
 
 
 def record(integers: str = "", reals: str = "", flags: str = "") -> np.dtype:

@@ -13,14 +13,14 @@ from pathlib import Path
 from typing import Any
 
 import cloudpickle
-from platformdirs import user_cache_path
+
+from signalctl.cache import cache_folder
 
 PACKAGE = Path(__file__).parent
 # These cannot change an episode, or count among its inputs.
 _BYSTANDERS = tuple(PACKAGE / name for name in ("cli", "report", "bundled/scenarios", "bundled/networks"))
 _LIBRARIES = (PACKAGE, Path(os.__file__).parent, *site.getsitepackages(), site.getusersitepackages())
 _INSTALLED = tuple(f"{folder}/" for folder in (*_LIBRARIES, "/proc", "/sys", "/dev", "/etc", "/usr/share"))
-_OWN_CACHE = user_cache_path("signalctl")
 
 
 def digest(*parts: Any) -> str:
@@ -85,7 +85,9 @@ class ReadFiles:
     def digests(self, known: Iterable[Path]) -> dict[str, str]:
         """By path, relative if under the working directory. `known` files are part of the identity already."""
         files = _users(list(self._read)) - _users(list(self._written)) | user_modules()
-        files = {path for path in files if not any(map(path.is_relative_to, (Path(tempfile.gettempdir()), _OWN_CACHE)))}
+        files = {
+            path for path in files if not any(map(path.is_relative_to, (Path(tempfile.gettempdir()), cache_folder())))
+        }
         known = {path.resolve() for path in known}
         return {
             str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path): file_digest(path)

@@ -3,13 +3,12 @@
 from functools import partial
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from pydantic import Field
 
 from signalctl.agents.policy import Arrays, Policy
 from signalctl.agents.q_table import BINS, NO_CHOICE, SHAPE, QTable
-from signalctl.compiled import record
+from signalctl.compiled import jit, record
 from signalctl.episode.loop import ControlLoop
 from signalctl.episode.run import play, trips_of
 from signalctl.training.episodes import Episode, overall
@@ -95,7 +94,7 @@ def _explore(policy: Policy, chance: float, discount: float, episode: Episode) -
         return np.concatenate(explorer.transitions), trips_of(loop)
 
 
-@njit(cache=True)
+@jit
 def _update(values: np.ndarray, updates: np.ndarray, transitions: np.ndarray, least_rate: float) -> None:
     for step in transitions:
         updates[step.state, step.action] += 1
