@@ -8,9 +8,9 @@ from pydantic import ValidationError
 
 from signalctl.errors import InputError
 
-MAX_BYTES = 1_000_000
+MAX_BYTES = 5_000_000
 MAX_DEPTH = 20
-MAX_VALUES = 200_000
+MAX_VALUES = 1_000_000
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
@@ -49,7 +49,7 @@ def _check_limits(text: str | bytes, origin: str) -> None:
     anchored: dict[str | None, int] = {}
     open_collections: list[tuple[str | None, int]] = []
     values = 0
-    for event in yaml.parse(text, yaml.SafeLoader):
+    for event in yaml.parse(text, yaml.CSafeLoader):
         if isinstance(event, yaml.CollectionStartEvent):
             open_collections.append((event.anchor, values))
             anchored[event.anchor] = MAX_VALUES + 1  # an alias of an open collection expands without end
@@ -63,7 +63,7 @@ def _check_limits(text: str | bytes, origin: str) -> None:
             raise InputError(f"{origin}: nested deeper than the limit of {MAX_DEPTH} levels")
 
 
-class _Loader(yaml.SafeLoader):
+class _Loader(yaml.CSafeLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         """Refuse a repeated key, of which YAML would silently keep the last."""
         seen = set()
