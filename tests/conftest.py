@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -66,3 +67,9 @@ def real_scenarios():
     if not folder.is_dir():
         pytest.skip("the real networks are not here")
     return {path.parent.name: path for path in sorted(folder.glob("*/*.sumocfg"))}
+
+
+@pytest.fixture
+def cases(tmp_path):
+    """A scratch copy of the small inputs that are modelled on what users have published."""
+    return Path(shutil.copytree(ROOT / "tests" / "cases", tmp_path / "cases"))
