@@ -3,7 +3,7 @@
 import operator
 import platform
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, cast
@@ -13,6 +13,7 @@ import numpy as np
 from signalctl.agents import REFERENCES, AgentFactory, find_agent
 from signalctl.agents.policy import POLICY_FILE, Policy
 from signalctl.episode import folder, metrics, safety
+from signalctl.episode.lock_ups import LockUps
 from signalctl.episode.loop import BadRequest, Control, ControlLoop, Site
 from signalctl.errors import InputError, SignalctlError
 from signalctl.identity import file_digest
@@ -75,14 +76,27 @@ def score(site: Site, agent: str | AgentFactory, seed: int) -> dict[str, Any]:
     """The trip figures of one episode in this process, with no run folder, emissions or audit: for training."""
     with ControlLoop(site, seed, control=_control(agent), record=False) as loop:
         play(loop, agent)
-        loop.finish()
-        return trips_of(loop)
+        return trips_of(loop, finish(loop))
 
 
-def trips_of(loop: ControlLoop) -> dict[str, Any]:
+def finish(loop: ControlLoop) -> dict[str, str]:
+    """Stop SUMO. Returns the class of each vehicle type, which its outputs do not give."""
+    types = loop.simulator.api.vehicletype
+    classes = {name: types.getVehicleClass(name) for name in types.getIDList()}
+    loop.finish()
+    return classes
+
+
+def trips_of(loop: ControlLoop, classes: Mapping[str, str] | None = None) -> dict[str, Any]:
     """The trip figures of a finished episode, its `override_rate`, and the `steps` (simulated seconds) that it took."""
-    figures = metrics.trip_figures(loop.folder / f"{OURS}tripinfo.xml", loop.site.scored_from_s, loop.time_s)
+    figures = metrics.trip_figures(*_trip_records(loop, classes))
     return figures | {"override_rate": loop.override_rate, "steps": round(loop.time_s - loop.site.config.begin_s)}
+
+
+def _trip_records(loop: ControlLoop, classes: Mapping[str, str] | None) -> tuple[Path, float, float, metrics.Context]:
+    site = loop.site
+    context = metrics.Context(site.config, loop._incidents.slowed_s, classes, site.scenario.occupants)
+    return loop.folder / f"{OURS}tripinfo.xml", site.scored_from_s, loop.time_s, context
 
 
 def run_episode(
@@ -105,9 +119,11 @@ def run_episode(
         roads = np.array([not lane.is_crossing for lane in site.network.lanes], bool)
         sample_at_s = site.scored_from_s + QUEUE_SAMPLE_TICKS
         recorder = _recorder(loop) if details and site.network.signals else None
+        lock_ups = LockUps(site.network.net, loop.simulator.api, loop.time_s)
 
         def watch() -> None:
             nonlocal sample_at_s
+            lock_ups.watch(loop.time_s)
             if recorder:
                 recorder.tick()
             if loop.time_s >= sample_at_s:
@@ -115,19 +131,19 @@ def run_episode(
                 queues.add(loop.truth.halting()[roads])
 
         play(loop, agent, watch)
-        types = loop.simulator.api.vehicletype
-        buses = {name for name in types.getIDList() if types.getVehicleClass(name) in ("bus", "coach")}
-        loop.finish()
+        records = _trip_records(loop, finish(loop))
         folder.merge_logs(loop.folder)
         if recorder:
-            recorder.save()
+            recorder.save(metrics.trip_delays(*records))
         result = {
             "format_version": FORMAT_VERSION,
             "scenario": scenario.name,
             "agent": _name(agent),
             "seed": seed,
-            **metrics.trip_figures(loop.folder / f"{OURS}tripinfo.xml", site.scored_from_s, loop.time_s, buses),
+            **metrics.trip_figures(*records),
+            **lock_ups.figures(),
             **metrics.incident_figures(loop.folder / f"{OURS}statistics.xml"),
+            "junction_collisions_checked": site.config.flag("collision.check-junctions"),
             **queues.figures(),
             **(loop.fleet.figures() if loop.fleet else dict.fromkeys(metrics.FLEET_FIGURES)),
             **safety.figures(loop),

@@ -1,5 +1,6 @@
 """Timed closures and speed cuts."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -26,6 +27,9 @@ class Incidents:
 
     def __init__(self, incidents: tuple[Incident, ...], net: Net, api: Any) -> None:
         self._api = api
+        self.slowed_s: dict[str, float] = defaultdict(float)
+        """By vehicle: the time lost to speed cuts. SUMO's `timeLoss` leaves it out, as it follows the lower limit."""
+        self._time_s = 0.0
         self._cuts: dict[Lane, list[float]] = {}
         self._due: list[tuple[float, Callable[[], None]]] = []
         for number, incident in enumerate(incidents):
@@ -39,8 +43,18 @@ class Incidents:
         self._due.sort(key=lambda event: -event[0])
 
     def advance_to(self, time_s: float) -> None:
+        self._book_slow_driving(time_s - self._time_s)
+        self._time_s = time_s
         while self._due and self._due[-1][0] <= time_s:
             self._due.pop()[1]()
+
+    def _book_slow_driving(self, passed_s: float) -> None:
+        vehicle = self._api.vehicle
+        for lane, (normal_m_s, *cuts) in self._cuts.items():
+            for name in self._api.lane.getLastStepVehicleIDs(lane.getID()) if cuts else ():
+                if (speed_m_s := vehicle.getSpeed(name)) > 0:
+                    free_m_s = min(normal_m_s * vehicle.getSpeedFactor(name), vehicle.getMaxSpeed(name))
+                    self.slowed_s[name] += passed_s * speed_m_s * (1 / vehicle.getAllowedSpeed(name) - 1 / free_m_s)
 
     def _block(self, name: str, lane: Lane) -> None:
         edge, middle_m = lane.getEdge().getID(), lane.getLength() / 2

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from signalctl.episode import metrics
 from signalctl.episode.details.file import FILE_NAME, Details
 from signalctl.episode.details.layout import Layout
 from signalctl.episode.details.lights import Lights
@@ -47,12 +46,15 @@ class Recorder:
                 self._queues.append((time_s, np.bincount(tracker.queued_for, minlength=movements), reach_m))
             self._ticks += 1
 
-    def save(self) -> None:
-        """Into the loop's folder, once it has finished. A run with no signalled traffic to draw leaves nothing."""
-        if self._queues and np.isfinite(self._tracker.passages["joined_s"]).any():
-            self._details().save(self._loop.folder / f"{OURS}{FILE_NAME}")
+    def save(self, trips: list[tuple[float, float]]) -> None:
+        """Into the loop's folder, once it has finished. A run with no signalled traffic to draw leaves nothing.
 
-    def _details(self) -> Details:
+        `trips` has each vehicle's due time and delay.
+        """
+        if self._queues and np.isfinite(self._tracker.passages["joined_s"]).any():
+            self._details(trips).save(self._loop.folder / f"{OURS}{FILE_NAME}")
+
+    def _details(self, trips: list[tuple[float, float]]) -> Details:
         loop, layout, passages = self._loop, self._layout, self._tracker.passages
         logs = read_log(loop.folder / f"{OURS}signals.xml")
         lights = [Lights(logs[signal.id], len(signal.links.movements), loop.time_s) for signal in loop.network.signals]
@@ -60,7 +62,6 @@ class Recorder:
         times_s, queued, reach_m = map(np.array, zip(*self._queues, strict=True))
         vehicle, time_s, odometer_m = map(np.concatenate, zip(*self._tracks, strict=True))
         stop_lines = passages[np.isin(passages["vehicle"], vehicle) & (passages["movement"] >= 0)]
-        trips = metrics.trip_delays(loop.folder / f"{OURS}tripinfo.xml", self._from_s, loop.time_s)
         window_s = self._window_s, min(self._window_s + WINDOW_S, loop.time_s)
         junctions = layout.junctions()
         facts: dict[str, Any] = {
