@@ -69,7 +69,10 @@ def test_oversaturation_is_no_lock_up(real_scenarios, run):
 
 
 def test_drivers_edge_round_a_vehicle_that_stands_in_the_junction_unless_the_scenario_says(crossroads, run):
-    stalled = '<trip id="a" depart="0" from="NC" to="CS"><stop lane=":C_1_0" endPos="8" duration="999"/></trip>'
-    config = crossroads(routes=stalled + '<flow id="e" from="EC" to="CW" begin="60" end="150" period="10"/>')
-    assert run(config)["unfinished"] == 1
-    assert run(config, sumo_options={"ignore-junction-blocker": -1})["unfinished"] == 10
+    routes = '<vType id="pushy" length="12" jmIgnoreKeepClearTime="0"/>'
+    routes += '<trip id="a" depart="0" from="NC" to="CS"><stop lane="CS_0" endPos="6" duration="999"/></trip>'
+    routes += '<trip id="b" depart="3" type="pushy" from="NC" to="CS"/>'
+    config = crossroads(routes=routes + '<flow id="e" from="EC" to="CW" begin="60" end="150" period="10"/>')
+    assert run(config)["unfinished"] == 2
+    blocked = run(config, sumo_options={"ignore-junction-blocker": -1})
+    assert (blocked["unfinished"], blocked["locked_up"]) == (11, False)
