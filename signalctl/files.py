@@ -1,5 +1,6 @@
 """Writing results so that a reader never meets half of one, and nothing else is lost."""
 
+import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -25,6 +26,11 @@ def check_out(out: Path, names: Iterable[str], mark: str) -> None:
 def spare_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
     for lost in {path.resolve() for path in outputs} & {path.resolve() for path in inputs}:
         raise InputError(f"{lost}: is one of the inputs, and would be overwritten; give another --out")
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 @contextmanager

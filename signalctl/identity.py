@@ -15,6 +15,7 @@ from typing import Any
 import cloudpickle
 
 from signalctl.cache import cache_folder
+from signalctl.files import file_digest
 
 PACKAGE = Path(__file__).parent
 # These cannot change an episode, or count among its inputs.
@@ -25,11 +26,6 @@ _INSTALLED = tuple(f"{folder}/" for folder in (*_LIBRARIES, "/proc", "/sys", "/d
 
 def digest(*parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
-
-
-def file_digest(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def files_digest(files: Iterable[Path]) -> str:

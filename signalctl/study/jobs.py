@@ -12,6 +12,7 @@ from typing import Any, Literal
 from signalctl import identity
 from signalctl.agents import NAMES, find_agent
 from signalctl.errors import InputError, SignalctlError
+from signalctl.output import Kind, Output
 from signalctl.scenario.spec import Scenario
 from signalctl.study.plan import Case, Contender
 from signalctl.study.store import AGENT_FILES
@@ -107,7 +108,8 @@ def episode_files(run: Run) -> dict[str, bytes]:
                     errno.ENOSPC, "No space left for SUMO's output in the temporary folder (TMPDIR)"
                 ) from None
             raise
-        files = {str(path.relative_to(out)): path.read_bytes() for path in identity.files_in(Path(out))}
+        written = (Path(out, name) for name in Output(Path(out), Kind.RUN).ours())
+        files = {str(path.relative_to(out)): path.read_bytes() for path in written}
     if read:
         digests = read.digests(known=run.known_files)
         files[AGENT_FILES] = json.dumps({"format_version": 1, "sha256": digests}, indent=2).encode()

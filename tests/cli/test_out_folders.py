@@ -15,14 +15,10 @@ from signalctl.study.study_file import read_study
 SHORT = {"end_s": 20}
 
 
-@pytest.mark.parametrize(
-    ("name", "cause"), [("signals.xml", "would be overwritten"), ("policy.safetensors", "a policy")]
-)
-def test_a_run_refuses_a_folder_with_other_work(tmp_path, name, cause):
+@pytest.mark.parametrize("name", ["signals.xml", "result.json"])
+def test_a_run_refuses_a_folder_with_other_work(tmp_path, name):
     (tmp_path / name).write_text("mine")
-    if cause == "a policy":
-        (tmp_path / "result.json").write_text("its record")
-    with pytest.raises(InputError, match=cause):
+    with pytest.raises(InputError, match="would be overwritten"):
         run_episode(load("junction", SHORT), "shipped", 1, tmp_path)
     with pytest.raises(InputError, match="is a file"):
         run_episode(load("junction", SHORT), "shipped", 1, tmp_path / name / "out")
