@@ -41,7 +41,12 @@ def run_tool(name: str, *arguments: object, cwd: Path | None = None) -> str:
     """Run a program (`netconvert`) or a script (`routeSampler.py`) and return what it printed."""
     program = [sys.executable, str(home() / "tools" / name)] if name.endswith(".py") else [binary(name)]
     done = subprocess.run(
-        [*program, *map(str, arguments)], cwd=cwd, env=environment(), capture_output=True, text=True, errors="replace"
+        [*program, *map(str, arguments)],
+        cwd=cwd,
+        env=environment(),
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
     )
     if done.returncode:
         raise explain(done.stderr or done.stdout)

@@ -1,7 +1,9 @@
 """Streaming SUMO's XML files, which may be gzipped and may include others."""
 
+import errno
 import gzip
 import io
+import tempfile
 import zlib
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
@@ -11,6 +13,7 @@ from xml.etree import ElementTree
 from signalctl.errors import InputError
 
 MAX_INCLUDE_DEPTH = 10
+OURS = "signalctl."  # keeps an episode's own files apart from any that the scenario names alike
 
 
 @contextmanager
@@ -21,13 +24,22 @@ def reading(path: Path) -> Iterator[None]:
     except FileNotFoundError:
         raise InputError(f"{path}: no such file") from None
     except (SyntaxError, EOFError, zlib.error, gzip.BadGzipFile) as error:
+        if path.name.startswith(OURS):
+            # SUMO passes over a failed write, so a full disk first shows when its output cannot be read.
+            cause = "No space left for SUMO's output in the temporary folder; free some, or set TMPDIR"
+            raise OSError(errno.ENOSPC, cause, tempfile.gettempdir()) from None
         raise InputError(f"{path}: truncated or not XML ({error})") from None
     except (LookupError, ValueError, TypeError) as error:
         raise InputError(f"{path}: a value is missing or malformed ({error})") from None
 
 
-def elements(path: Path, tags: Container[str], depth: int = 0) -> Iterator[ElementTree.Element]:
-    """Each element with one of `tags`, whole, in flat memory. An `include` gets its absolute `href`."""
+def elements(path: Path, tags: Container[str]) -> Iterator[ElementTree.Element]:
+    """Each element with one of `tags`, whole, in flat memory."""
+    return (element for _, element in located_elements(path, tags))
+
+
+def located_elements(path: Path, tags: Container[str], depth: int = 0) -> Iterator[tuple[Path, ElementTree.Element]]:
+    """As `elements`, each with the file that it is in, which may be an included one."""
     if depth > MAX_INCLUDE_DEPTH:
         raise InputError(f"{path}: includes are nested deeper than the limit of {MAX_INCLUDE_DEPTH}")
     with reading(path), _open(path) as stream:
@@ -37,12 +49,16 @@ def elements(path: Path, tags: Container[str], depth: int = 0) -> Iterator[Eleme
             if event == "start":
                 continue
             if element.tag == "include":
-                element.set("href", str(path.parent / element.attrib["href"]))
-                yield from elements(Path(element.attrib["href"]), tags, depth + 1)
+                yield from located_elements(path.parent / element.attrib["href"], tags, depth + 1)
             if element.tag in tags:
-                yield element
+                yield path, element
             if root.tag not in tags:
                 root.clear()
+
+
+def whole(path: Path) -> ElementTree.Element:
+    with reading(path), _open(path) as stream:
+        return ElementTree.parse(stream).getroot()
 
 
 def root_attributes(path: Path) -> dict[str, str]:

@@ -11,28 +11,21 @@ from xml.etree import ElementTree
 
 from signalctl.errors import InputError
 from signalctl.scenario.built import built
+from signalctl.scenario.references import Reference, output_file, references_in
 from signalctl.scenario.spec import Incident, Scenario
-from signalctl.xml_file import elements, reading, seconds
+from signalctl.scenario.sumocfg import read_options, variables_in, with_full_names
+from signalctl.xml_file import elements, reading, root_attributes, seconds
 
 DRAIN_S = 3600  # how long a scenario with no end may run past its last departure
 FLOW_SPAN_S = 86400  # SUMO's own span for a flow with no end
 
 _FILE_LISTS = ("net-file", "route-files", "additional-files", "weight-files", "load-state")
-_SYNONYMS = {
-    "n": "net-file",
-    "net": "net-file",
-    "r": "route-files",
-    "routes": "route-files",
-    "a": "additional-files",
-    "additional": "additional-files",
-    "w": "weight-files",
-    "weights": "weight-files",
-    "b": "begin",
-    "e": "end",
-    "tripinfo": "tripinfo-output",
-    "l": "log",
-    "log-file": "log",
-}
+_FURTHER_INPUTS = (
+    *("astar.all-distances", "astar.landmark-distances", "device.fcd-replay.files", "phemlight-path"),
+    *("fcd-output.filter-edges.input-file", "device.ssm.filter-edges.input-file"),
+)
+_OUTPUT_ENDINGS = ("-output", ".output", "-dump")
+_TRIP_OUTPUTS = ("tripinfo-output", "personinfo-output", "statistic-output")  # signalctl sets or reads these
 
 
 @dataclass(frozen=True)
@@ -61,8 +54,13 @@ class SumoConfig:
     def net_file(self) -> Path:
         return self.files("net-file")[0]
 
-    @property
+    @cached_property
     def begin_s(self) -> float:
+        """SUMO starts at a saved state's time, unless both a `begin` and an offset say otherwise."""
+        shifted = "begin" in self.options and self.time_s("load-state.offset", 0)
+        for state in () if shifted else self.files("load-state"):
+            with reading(state):
+                return seconds(root_attributes(state)["time"])
         return self.time_s("begin", 0)
 
     @property
@@ -91,9 +89,27 @@ class SumoConfig:
     def inputs(self) -> list[Path]:
         """Every file that SUMO reads, and the fleet's models."""
         listed = [path for option in _FILE_LISTS for path in self.files(option)]
-        including = self.files("additional-files") + self.files("route-files")
-        included = [Path(found.attrib["href"]) for path in including for found in elements(path, ("include",))]
-        return list(dict.fromkeys([self.path, *listed, *included, *self.fleet_files]))
+        further = [path for option in _FURTHER_INPUTS for path in self.files(option)]
+        further += [file for folder in further if folder.is_dir() for file in sorted(folder.iterdir())]
+        further += [file for _, file, is_input in self._references if is_input]
+        return list(dict.fromkeys([self.path, *listed, *filter(Path.is_file, further), *self.fleet_files]))
+
+    @property
+    def output_options(self) -> dict[str, Path]:
+        keys = (key for key in self.options if key.endswith(_OUTPUT_ENDINGS) and key not in _TRIP_OUTPUTS)
+        return {key: file for key in keys if (file := output_file(self.options[key], self.path.parent))}
+
+    @cached_property
+    def outputs(self) -> list[Path]:
+        """Where SUMO alone would write."""
+        return sorted(
+            {*self.output_options.values(), *(file for _, file, is_input in self._references if not is_input)}
+        )
+
+    @cached_property
+    def _references(self) -> list[Reference]:
+        files = self.files("additional-files") + self.files("route-files")
+        return [reference for path in files for reference in references_in(path)]
 
     def hashes(self) -> dict[str, str]:
         """SHA-256 by file name; a name that two inputs share is numbered."""
@@ -129,17 +145,20 @@ class SumoConfig:
 
 def read_config(scenario: Scenario) -> SumoConfig:
     path, incidents = (scenario.sumocfg, ()) if scenario.sumocfg else built(scenario)
-    with reading(path):
-        found = [(element.tag, element.get("value", element.get("v"))) for element in ElementTree.parse(path).iter()]
-    own = {_SYNONYMS.get(name, name): value for name, value in found if value is not None}
-    overrides = {_SYNONYMS.get(name.lstrip("-"), name.lstrip("-")): str(v) for name, v in scenario.sumo_options.items()}
+    own, overrides = read_options(path), with_full_names(scenario.sumo_options)
     fleet_files = tuple(scenario.fleet.files) if scenario.fleet else ()
     config = SumoConfig(path, own | overrides, overrides, scenario.incidents + incidents, fleet_files)
     if not config.files("net-file"):
         raise InputError(f"{path}: names no net-file; is it a SUMO configuration?")
+    if config.flag("mesosim"):
+        raise InputError(
+            f"{path}: mesosim is on, and its model has no queues at stop lines for signals and loops to act on;"
+            " turn it off with --set sumo_options.mesosim=false"
+        )
     if not 0 < config.step_s < math.inf:
         raise InputError(f"{path}: step-length must be above 0")
     for option in _FILE_LISTS:
         for missing in (file for file in config.files(option) if not file.is_file()):
-            raise InputError(f"{missing}: no such file (the {option} of {path.name})")
+            unset = "".join(f"; {name} is not set" for name, v in variables_in(path.read_bytes()).items() if v is None)
+            raise InputError(f"{missing}: no such file (the {option} of {path.name}{unset})")
     return config

@@ -6,9 +6,8 @@ from pathlib import Path
 from signalctl.errors import InputError
 from signalctl.scenario.config import SumoConfig
 from signalctl.scenario.spec import Scenario
-from signalctl.xml_file import reading
+from signalctl.xml_file import OURS, reading
 
-OURS = "signalctl."  # keeps our outputs apart from any that the scenario names alike
 OBSTACLE = "signalctl.incident"
 
 # Nobody is teleported out of a jam, but drivers edge round a vehicle that has long stood inside a junction.

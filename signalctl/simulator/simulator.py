@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from signalctl import sumo_tools
 from signalctl.errors import InputError, SignalctlError
 from signalctl.scenario.config import SumoConfig
+from signalctl.simulator import namesakes
 from signalctl.simulator.additions import loop_name
 from signalctl.simulator.launch import as_arguments
 
@@ -62,7 +63,7 @@ class Simulator:
         self._numbers = range(loops)
         self._process: subprocess.Popen[bytes] | None = None
         self._open = False
-        arguments = as_arguments(options)
+        arguments = as_arguments(namesakes.renamed(options, config, log.parent))
         if backend == "libsumo" and not gui:
             self._start_libsumo(arguments)
         else:

@@ -1,6 +1,5 @@
 """What a study asks of its workers. Only they import the simulator and the user's agents."""
 
-import errno
 import json
 import sys
 import tempfile
@@ -11,7 +10,7 @@ from typing import Any, Literal
 
 from signalctl import identity
 from signalctl.agents import NAMES, find_agent
-from signalctl.errors import InputError, SignalctlError
+from signalctl.errors import SignalctlError
 from signalctl.output import Kind, Output
 from signalctl.scenario.spec import Scenario
 from signalctl.study.plan import Case, Contender
@@ -70,7 +69,7 @@ def checked_case(agents: list[Contender], case: Case) -> Inputs:
         raise type(error)(f"{case.label}: {error}") from None
     # Validating again spells a default as it would be spelled if given: 1.0, not 1.
     keys = Scenario.model_validate(scenario.model_dump()).model_dump(mode="json", exclude={"sumocfg", "description"})
-    return _inputs(config.inputs, keys, config.hashes())
+    return _inputs(config.inputs, keys, config.hashes(), config.options)
 
 
 def agent_inputs(agent: Contender) -> Inputs:
@@ -99,15 +98,7 @@ def episode_files(run: Run) -> dict[str, bytes]:
     """Run one episode and return its folder's content, so that only the caller ever writes to the study's folder."""
     read = _read_files() if callable(run.agent) or ":" in run.agent else None
     with tempfile.TemporaryDirectory() as out:
-        try:
-            episode_in(Path(out), run)
-        except InputError as error:
-            # SUMO passes over a failed write, so a full disk first shows when its own output cannot be read.
-            if str(error).startswith(tempfile.gettempdir()) and "truncated" in str(error):
-                raise OSError(
-                    errno.ENOSPC, "No space left for SUMO's output in the temporary folder (TMPDIR)"
-                ) from None
-            raise
+        episode_in(Path(out), run)
         written = (Path(out, name) for name in Output(Path(out), Kind.RUN).ours())
         files = {str(path.relative_to(out)): path.read_bytes() for path in written}
     if read:
