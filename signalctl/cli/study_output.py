@@ -12,17 +12,21 @@ import rich.progress
 import typer
 from rich.console import Console
 
+from signalctl.cli.run_output import briefly
 from signalctl.study.engine import Progress, run_study
-from signalctl.study.plan import Study
+from signalctl.study.plan import Study, case_label
 from signalctl.study.results import Results
 from signalctl.study.verdict import p_text
 
-MOST_LISTED_FAILURES = 10
+MOST_LISTED_RUNS = 10
 MOST_LISTED_CASES = 20
 _COLUMNS = {
+    "person_delay_s": ("person s", "{:.1f}"),
+    "pedestrian_delay_s": ("walker s", "{:.1f}"),
     "travel_time_s": ("travel s", "{:.1f}"),
     "stops": ("stops", "{:.2f}"),
     "unfinished": ("unfinished", "{:.1f}"),
+    "locked_up": ("locked up", "{}"),
     "teleports": ("teleports", "{:.3g}"),
     "violations": ("violations", "{:.3g}"),
 }
@@ -80,7 +84,8 @@ def _text(results: Results) -> Iterable[str]:
     summaries, differences = results.cases(results.summary), results.cases(results.differences)
     for label, summary in list(summaries.items())[:MOST_LISTED_CASES]:
         yield f"\n{label}: means ± 95 % interval"
-        yield from _table(_summary_row(row) for row in summary.sort_values("delay_s").to_dict("records"))
+        measured = [figure for figure in _COLUMNS if summary[figure].notna().any()]
+        yield from _table(_summary_row(row, measured) for row in summary.sort_values("delay_s").to_dict("records"))
         if label in differences:
             pairs = differences[label]
             best = results.verdicts[label].best or pairs.agent.iloc[0]
@@ -92,8 +97,15 @@ def _text(results: Results) -> Iterable[str]:
         yield f"\nsummary.csv has the other {len(summaries) - MOST_LISTED_CASES} cases."
     yield ""
     failures = results.failures
-    for (scenario, agent, error), runs in list(failures.groupby(["scenario", "agent", "error"]))[:MOST_LISTED_FAILURES]:
+    for (scenario, agent, error), runs in list(failures.groupby(["scenario", "agent", "error"]))[:MOST_LISTED_RUNS]:
         yield f"Failed: {scenario} {agent}, {len(runs)} run(s): {error}"
+    for run in results.lock_ups.head(MOST_LISTED_RUNS).to_dict("records"):
+        case = case_label({key: run[key] for key in results.case_columns})
+        yield f"Locked up: {case} {run['agent']} seed {run['seed']}, {run['lock_ups']}"
+    if len(results.lock_ups) > MOST_LISTED_RUNS:
+        yield f"runs.csv has the other {len(results.lock_ups) - MOST_LISTED_RUNS} runs that locked up."
+    for scenario, findings in list(results.findings.items())[:MOST_LISTED_CASES]:
+        yield from (f"Finding: {scenario}: {line}" for line in briefly(findings))
     yield from (f"Note: {note}" for note in results.notes)
     yield results.verdict
     yield f"Saved in {results.out}; open report.html there"
@@ -107,10 +119,10 @@ def _interval(mean: float, half_width: float, form: str = "{:.1f}") -> str:
     return _number(mean, form) + ("" if pd.isna(half_width) else f" ± {half_width:.1f}")
 
 
-def _summary_row(row: dict) -> dict[str, str]:
+def _summary_row(row: dict, figures: list[str]) -> dict[str, str]:
     runs = f"{row['runs']} ({row['failed']} FAILED)" if row["failed"] else str(row["runs"])
     cells = {"agent": row["agent"], "runs": runs, "delay s": _interval(row["delay_s"], row["delay_s_ci95"])}
-    return cells | {title: _number(row[figure], form) for figure, (title, form) in _COLUMNS.items()}
+    return cells | {title: _number(row[figure], form) for figure, (title, form) in _COLUMNS.items() if figure in figures}
 
 
 def _pair_row(row: dict) -> dict[str, str]:

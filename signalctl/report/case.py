@@ -1,10 +1,8 @@
 """One case's part of the page: its agents compared, and two of their runs in detail."""
 
-import json
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 from zipfile import is_zipfile
 
@@ -16,7 +14,7 @@ from signalctl.episode.details.file import FILE_NAME, Details
 from signalctl.report import charts, maps, tables, timing
 from signalctl.report.selection import Stop, corridors
 from signalctl.report.style import PAGE_IN, PAIR
-from signalctl.study.results import Results
+from signalctl.study.results import Results, read_result
 
 
 @dataclass(frozen=True)
@@ -142,4 +140,4 @@ class Case:
         return table[(table[columns] == self.pair[columns].iloc[0]).all(axis=1)]
 
     def _result(self, folder: str) -> dict[str, Any]:
-        return json.loads(Path(self.results.out, folder, "result.json").read_bytes())
+        return read_result(self.results.out / folder)

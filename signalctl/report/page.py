@@ -15,8 +15,8 @@ from signalctl.csv_file import write_csv
 from signalctl.files import write_text
 from signalctl.report import tables
 from signalctl.report.selection import drawn_runs
-from signalctl.study.results import Results
-from signalctl.study.verdict import p_text
+from signalctl.study.results import Results, read_result
+from signalctl.study.verdict import baseline, p_text
 
 MOST_ROWS = 200
 MOST_SWEPT_SCENARIOS = 6
@@ -38,9 +38,9 @@ def write_report(
 ) -> Path:
     """Write `report.html` and its tables into `results.out`. `answer` replaces the opening sentence.
 
-    `run_study(..., report=partial(write_report, sections=...))` adds sections to a study's report. The first agent
-    is the baseline. To set two cases on one network side by side, such as one agent under two plans, give their rows
-    of `results.runs` one `scenario` and two `agent` labels, and pass those through `analyse` first.
+    `run_study(..., report=partial(write_report, sections=...))` adds sections to a study's report. The baseline is
+    `shipped`, or else the first agent. To set two cases on one network side by side, such as one agent under two plans,
+    give their rows of `results.runs` one `scenario` and two `agent` labels, and pass those through `analyse` first.
     """
     # Matplotlib takes half a second to import, which a study that is refused should not wait for.
     from signalctl.report import charts, style
@@ -64,8 +64,10 @@ def write_report(
         today=date.today(),
         results=results,
         cases=cases,
+        baseline=baseline(results.runs.agent),
         sections=sections,
         safety=own["safety"],
+        junctions_checked=_junctions_checked(results),
         seeds=own["seeds"],
         sweep=charts.sweep(results.summary, swept) if swept else None,
         files=files,
@@ -85,6 +87,13 @@ def _write_tables(out: Path, by_name: Mapping[str, pd.DataFrame]) -> dict[str, s
         small = len(content := file.read_bytes()) <= LARGEST_ATTACHMENT_BYTES
         links[file.name] = f"data:text/csv;base64,{base64.b64encode(content).decode()}" if small else file.name
     return links
+
+
+def _junctions_checked(results: Results) -> bool:
+    """Whether SUMO looked for collisions inside junctions, in every case."""
+    folders = results.runs.dropna(subset="folder").drop_duplicates(results.case_columns).folder
+    checks = (read_result(results.out / folder).get("junction_collisions_checked") for folder in folders)
+    return not folders.empty and all(checks)
 
 
 def _swept_number(results: Results) -> str | None:

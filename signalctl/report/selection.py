@@ -8,6 +8,7 @@ import pandas as pd
 
 from signalctl.episode.details.file import Details
 from signalctl.study.results import Results
+from signalctl.study.verdict import baseline
 
 MOST_DRAWN_CASES = 3
 MOST_STOP_LINES = 8
@@ -25,7 +26,7 @@ class Stop(NamedTuple):
 
 
 def drawn_runs(results: Results) -> dict[str, pd.DataFrame]:
-    """By case, rows of `results.runs`: the first agent listed, then the best of the others, on one seed.
+    """By case, rows of `results.runs`: the baseline, then the best of the others, on one seed without a lock-up.
 
     Each scenario gets a case before any gets a second.
     """
@@ -36,11 +37,13 @@ def drawn_runs(results: Results) -> dict[str, pd.DataFrame]:
 
 
 def _pair(runs: pd.DataFrame) -> pd.DataFrame:
-    baseline = runs.agent.iloc[0]
-    others = runs[runs.agent != baseline].groupby("agent", sort=False).delay_s.agg(["size", "mean"])
-    agents = [baseline, *others.sort_values(["size", "mean"], ascending=[False, True]).index[:1]]
-    pair = runs[runs.agent.isin(agents)]
-    return pair[pair.seed == pair.groupby("seed", sort=False).size().idxmax()]
+    runs, first = runs.assign(safe=~(runs.violations > 0), flowing=~(runs.locked_up > 0)), baseline(runs.agent)
+    others = runs[runs.agent != first].groupby("agent", sort=False)
+    merits = others.agg(size=("seed", "size"), safe=("safe", "all"), delay_s=("delay_s", "mean"))
+    agents = [first, *merits.sort_values(["size", "safe", "delay_s"], ascending=[False, False, True]).index[:1]]
+    pair = pd.concat(runs[runs.agent == agent] for agent in agents)
+    seeds = pair.groupby("seed", sort=False).flowing.agg(["size", "sum"])
+    return pair[pair.seed == seeds.sort_values(["size", "sum"], ascending=False).index[0]]
 
 
 def corridors(details: Details) -> list[list[Stop]]:

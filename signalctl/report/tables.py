@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from signalctl.episode.details.file import Details
 from signalctl.study.results import Results
 from signalctl.study.statistics import half_width
+from signalctl.study.verdict import baseline
 
 LEVEL_LIMITS_S = (10, 20, 35, 55, 80)
 PRECISIONS_PERCENT = (10, 5, 2)
@@ -45,7 +46,7 @@ def places(details: Details) -> pd.DataFrame:
 def safety(results: Results) -> pd.DataFrame:
     """Over all the finished runs of each agent."""
     groups = results.runs[results.runs.status == "ok"].groupby([*results.case_columns, "agent"], sort=False)
-    totals = {name: (name, "sum") for name in ("violations", "collisions", "teleports")}
+    totals = {name: (name, "sum") for name in ("violations", "locked_up", "collisions", "teleports")}
     worst = {"longest_red_s": ("longest_red_s", "max"), "override_rate": ("override_rate", "mean")}
     return groups.agg(runs=("seed", "size"), **totals, **worst).reset_index()
 
@@ -60,11 +61,11 @@ def seeds_for(deviation: ArrayLike, precision: ArrayLike) -> NDArray[np.float64]
 
 
 def seeds_needed(results: Results) -> pd.DataFrame:
-    """For each agent's mean delay, and for its paired difference from the first agent."""
+    """For each agent's mean delay, and for its paired difference from the baseline."""
     keys, runs = results.case_columns, results.runs
-    baseline = runs.loc[runs.agent == runs.agent.iloc[0], [*keys, "seed", "delay_s"]]
-    runs = runs.merge(baseline, on=[*keys, "seed"], how="left", suffixes=("", "_baseline"))
-    runs["difference_s"] = (runs.delay_s - runs.delay_s_baseline).where(runs.agent != runs.agent.iloc[0])
+    first = baseline(runs.agent)
+    runs = runs.merge(runs.loc[runs.agent == first, [*keys, "seed", "delay_s"]], on=[*keys, "seed"], how="left", suffixes=("", "_baseline"))
+    runs["difference_s"] = (runs.delay_s - runs.delay_s_baseline).where(runs.agent != first)
     table = runs.groupby([*keys, "agent"], sort=False).agg(
         seeds=("delay_s", "count"),
         delay_s=("delay_s", "mean"),

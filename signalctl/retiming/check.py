@@ -49,14 +49,22 @@ def judge(results: Results) -> Finding:
     change = f"{100 * (retimed.delay_s / present.delay_s - 1):+.0f} %".replace("-", "\N{MINUS SIGN}")
     figures = f"from {present.delay_s:.1f} to {retimed.delay_s:.1f} s per vehicle ({change})"
     evidence = f"over {seeds} fresh seeds ({p_text(test.p_value)})"
+    (verdict,) = results.verdicts.values()
+    recommended = better and not violations and not verdict.hangs_on_lock_ups
     if violations:
         sentence = f"Keep the present plan: the new one broke the timing rules {violations} times in SUMO."
-    elif better:
+    elif recommended:
         sentence = f"The new plan is recommended: it cuts delay {figures}, which is significant {evidence}."
+    elif better:
+        sentence = f"Keep the present plan: the new one cuts delay {figures}, but only through lock-ups."
+    elif retimed.delay_s > present.delay_s:
+        sureness = "significant" if test.significant else "not significant"
+        sentence = f"Keep the present plan: the best one found is worse. It raises delay {figures}, "
+        sentence += f"which is {sureness} {evidence}."
     else:
         sentence = f"Keep the present plan: the best one found takes delay {figures}, no significant gain {evidence}."
     delays_s = float(present.delay_s), float(retimed.delay_s)
-    return Finding(better and not violations, sentence, *delays_s, float(test.p_value), violations)
+    return Finding(recommended, f"{sentence} {verdict.lock_ups}".strip(), *delays_s, float(test.p_value), violations)
 
 
 def _violations(site: Site, folder: Path) -> int:

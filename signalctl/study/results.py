@@ -3,12 +3,14 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from signalctl.csv_file import write_csv
+from signalctl.episode.lock_ups import in_words
 from signalctl.episode.metrics import FIGURES
 from signalctl.study.plan import case_label
 from signalctl.study.statistics import paired_differences, summarise
@@ -18,9 +20,9 @@ from signalctl.study.verdict import Verdict, judge, overall
 @dataclass(frozen=True, repr=False)
 class Results:
     runs: pd.DataFrame
-    """A row per run: the case columns, agent, seed, status, each figure, sensing, notes, folder, error."""
+    """A row per run: the case columns, agent, seed, status, each figure, sensing, notes, folder, error, lock_ups."""
     summary: pd.DataFrame
-    """A row per case and agent: runs finished and failed, and each figure's mean and `_ci95` half-width."""
+    """A row per case and agent: runs finished, failed and locked up, and each figure's mean and `_ci95` half-width."""
     differences: pd.DataFrame
     """A row per case and pair of agents: the paired difference in delay and its t-test."""
     verdicts: dict[str, Verdict]
@@ -47,8 +49,24 @@ class Results:
         return list(dict.fromkeys(each))
 
     @property
+    def lock_ups(self) -> pd.DataFrame:
+        """A row per run that locked up, with where and when."""
+        return self.runs.loc[self.runs.locked_up > 0, [*self.case_columns, "agent", "seed", "delay_s", "lock_ups"]]
+
+    @cached_property
+    def findings(self) -> dict[str, dict[str, list[str]]]:
+        """By scenario and signal: where the signal's own program falls short of the rules, each said once."""
+        found: dict[str, dict[str, list[str]]] = {}
+        for run in self.runs.dropna(subset="folder").drop_duplicates(self.case_columns).itertuples():
+            for signal, sentences in read_result(self.out / run.folder).get("findings", {}).items():
+                for sentence in sentences:
+                    if sentence not in (said := found.setdefault(run.scenario, {}).setdefault(signal, [])):
+                        said.append(sentence)
+        return found
+
+    @property
     def verdict(self) -> str:
-        return overall(list(self.verdicts.values()), len(self.failures))
+        return overall(list(self.verdicts.values()), self.runs)
 
     def cases(self, table: pd.DataFrame) -> dict[str, pd.DataFrame]:
         """Split `runs`, `summary` or `differences` by the case's label."""
@@ -61,6 +79,7 @@ class Results:
 
     def as_json(self) -> dict[str, Any]:
         tables = {"summary": self.summary, "differences": self.differences, "failures": self.failures}
+        tables["lock_ups"] = self.lock_ups
         return {
             "format_version": 1,
             "out": str(self.out),
@@ -69,13 +88,14 @@ class Results:
             "failed": len(self.failures),
             "verdict": self.verdict,
             "notes": self.notes,
+            "findings": self.findings,
             **{
                 name: json.loads(table.to_json(orient="records", double_precision=15)) for name, table in tables.items()
             },
         }
 
     def __repr__(self) -> str:
-        columns = [*self.case_columns, "agent", "runs", "failed", "delay_s", "delay_s_ci95"]
+        columns = [*self.case_columns, "agent", "runs", "failed", "locked_up", "delay_s", "delay_s_ci95"]
         return "\n".join([self.summary[columns].round(2).to_string(index=False), *self.notes, self.verdict])
 
 
@@ -84,16 +104,27 @@ def _by_case(table: pd.DataFrame, case_columns: list[str]) -> dict[str, pd.DataF
     return {case_label(dict(zip(case_columns, key, strict=True))): group for key, group in groups}
 
 
+def read_result(folder: Path) -> dict[str, Any]:
+    return json.loads((folder / "result.json").read_bytes())
+
+
+def _lock_ups(folder: Path) -> str:
+    return "; ".join(map(in_words, read_result(folder)["lock_ups"]))
+
+
 def analyse(rows: Iterable[dict[str, Any]], case_columns: list[str], out: Path, reused: int = 0) -> Results:
     runs = pd.DataFrame(rows)
     figures = [name for name in FIGURES if name not in case_columns]
-    runs[figures] = runs[figures].apply(pd.to_numeric)
-    summary = summarise(runs, [*case_columns, "agent"], figures)
+    # Rows from an earlier version lack the newer figures.
+    runs[figures] = runs.reindex(columns=figures).apply(pd.to_numeric)
+    runs["locked_up"] = runs.locked_up.astype(float)
+    folders = runs.reindex(columns=["folder"]).folder[runs.locked_up > 0].dropna()
+    runs["lock_ups"] = [_lock_ups(out / folders[row]) if row in folders else "" for row in runs.index]
+    summary = summarise(runs, [*case_columns, "agent"], [name for name in figures if name != "locked_up"])
     summary["sensing"] = runs.drop_duplicates([*case_columns, "agent"]).sensing.to_numpy()
-    summaries = _by_case(summary, case_columns)
     verdicts, differences = {}, []
     for label, case in _by_case(runs, case_columns).items():
         pairs = paired_differences(case)
-        verdicts[label] = judge(summaries[label], pairs)
+        verdicts[label] = judge(case, pairs)
         differences.append(case[case_columns].head(1).merge(pairs, how="cross"))
     return Results(runs, summary, pd.concat(differences, ignore_index=True), verdicts, case_columns, out, reused)

@@ -25,9 +25,10 @@ def holm(p_values: ArrayLike) -> NDArray[np.float64]:
 
 
 def summarise(runs: pd.DataFrame, keys: Sequence[str], figures: Sequence[str]) -> pd.DataFrame:
-    """For each group of runs: how many finished and failed, and each figure's mean and `_ci95` half-width."""
-    groups = runs.assign(runs=runs.status == "ok", failed=runs.status != "ok").groupby(list(keys), sort=False)
-    columns = dict(groups[["runs", "failed"]].sum().items())
+    """For each group of runs: how many finished, failed and locked up, and each figure's mean and `_ci95`."""
+    counted = {"runs": runs.status == "ok", "failed": runs.status != "ok", "locked_up": runs.locked_up > 0}
+    groups = runs.assign(**counted).groupby(list(keys), sort=False)
+    columns = dict(groups[list(counted)].sum().items())
     for figure in figures:
         columns[figure] = groups[figure].mean()
         columns[f"{figure}_ci95"] = half_width(groups[figure].std(), groups[figure].count())
