@@ -13,6 +13,7 @@ import typer
 from rich.console import Console
 
 from signalctl.cli.run_output import briefly
+from signalctl.report import write_report
 from signalctl.study.engine import Progress, run_study
 from signalctl.study.plan import Study, case_label
 from signalctl.study.results import Results
@@ -73,7 +74,7 @@ def run_and_print(study: Study, out: Path, workers: int | None, cluster: str | N
     bar = rich.progress.Progress(*columns, console=Console(stderr=True), transient=True)
     on_terminal = sys.stderr.isatty()
     with redirect_stdout(sys.stderr), bar if on_terminal else nullcontext():  # Ray prints its warnings to stdout.
-        results = run_study(study, out, workers, cluster, Bar(bar) if on_terminal else Lines())
+        results = run_study(study, out, workers, cluster, Bar(bar) if on_terminal else Lines(), report=write_report)
     print(json.dumps(results.as_json(), indent=1) if as_json else "\n".join(_text(results)))
     if failed := len(results.failures):
         print(f"signalctl: {failed} of {len(study)} runs failed; the same command tries them again", file=sys.stderr)
@@ -122,7 +123,9 @@ def _interval(mean: float, half_width: float, form: str = "{:.1f}") -> str:
 def _summary_row(row: dict, figures: list[str]) -> dict[str, str]:
     runs = f"{row['runs']} ({row['failed']} FAILED)" if row["failed"] else str(row["runs"])
     cells = {"agent": row["agent"], "runs": runs, "delay s": _interval(row["delay_s"], row["delay_s_ci95"])}
-    return cells | {title: _number(row[figure], form) for figure, (title, form) in _COLUMNS.items() if figure in figures}
+    return cells | {
+        title: _number(row[figure], form) for figure, (title, form) in _COLUMNS.items() if figure in figures
+    }
 
 
 def _pair_row(row: dict) -> dict[str, str]:

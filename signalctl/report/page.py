@@ -14,7 +14,7 @@ import pandas as pd
 from signalctl.csv_file import write_csv
 from signalctl.files import write_text
 from signalctl.report import tables
-from signalctl.report.selection import drawn_runs
+from signalctl.study.drawn import drawn_runs
 from signalctl.study.results import Results, read_result
 from signalctl.study.verdict import baseline, p_text
 
@@ -34,14 +34,20 @@ class Section:
 
 
 def write_report(
-    results: Results, *, title: str | None = None, answer: str | None = None, sections: Sequence[Section] = ()
+    results: Results,
+    into: Path | None = None,
+    *,
+    title: str | None = None,
+    answer: str | None = None,
+    sections: Sequence[Section] = (),
 ) -> Path:
-    """Write `report.html` and its tables into `results.out`. `answer` replaces the opening sentence.
+    """Write `report.html` and its tables into `results.out`, or `into`. `answer` replaces the opening sentence.
 
-    `run_study(..., report=partial(write_report, sections=...))` adds sections to a study's report. The baseline is
-    `shipped`, or else the first agent. To set two cases on one network side by side, such as one agent under two plans,
-    give their rows of `results.runs` one `scenario` and two `agent` labels, and pass those through `analyse` first.
+    The baseline is `shipped`, or else the first agent. To set two cases on one network side by side, such as one agent
+    under two plans, give their rows of `results.runs` one `scenario` and two `agent` labels, and pass those through
+    `analyse` first.
     """
+    into = into or results.out
     # Matplotlib takes half a second to import, which a study that is refused should not wait for.
     from signalctl.report import charts, style
     from signalctl.report.case import Case
@@ -54,7 +60,7 @@ def write_report(
         if run["agent"] in case.places
     ]
     own = {**tables.by_level(drawn), "safety": tables.safety(results), "seeds": tables.seeds_needed(results)}
-    files = _write_tables(results.out, {"summary": results.summary, "differences": results.differences, **own})
+    files = _write_tables(into, {"summary": results.summary, "differences": results.differences, **own})
     swept = _swept_number(results)
     scenarios = results.runs.scenario.unique()
     page = _templates().get_template("page.html")
@@ -75,8 +81,8 @@ def write_report(
         level_limits_s=tables.LEVEL_LIMITS_S,
         most_rows=MOST_ROWS,
     )
-    write_text(results.out / "report.html", html)
-    return results.out / "report.html"
+    write_text(into / "report.html", html)
+    return into / "report.html"
 
 
 def _write_tables(out: Path, by_name: Mapping[str, pd.DataFrame]) -> dict[str, str]:

@@ -64,7 +64,12 @@ def seeds_needed(results: Results) -> pd.DataFrame:
     """For each agent's mean delay, and for its paired difference from the baseline."""
     keys, runs = results.case_columns, results.runs
     first = baseline(runs.agent)
-    runs = runs.merge(runs.loc[runs.agent == first, [*keys, "seed", "delay_s"]], on=[*keys, "seed"], how="left", suffixes=("", "_baseline"))
+    runs = runs.merge(
+        runs.loc[runs.agent == first, [*keys, "seed", "delay_s"]],
+        on=[*keys, "seed"],
+        how="left",
+        suffixes=("", "_baseline"),
+    )
     runs["difference_s"] = (runs.delay_s - runs.delay_s_baseline).where(runs.agent != first)
     table = runs.groupby([*keys, "agent"], sort=False).agg(
         seeds=("delay_s", "count"),

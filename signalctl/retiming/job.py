@@ -14,6 +14,7 @@ from signalctl.episode import run as episode
 from signalctl.episode.loop import Site
 from signalctl.errors import InputError
 from signalctl.files import spare_inputs, write_text
+from signalctl.report.retiming import write_page
 from signalctl.retiming import check, documents
 from signalctl.retiming.plan import write_plan
 from signalctl.retiming.search import Run, Search
@@ -64,7 +65,7 @@ def retime(
     results = check.side_by_side(site, run_study(study, out, settings.workers, None, progress, lambda _: None))
     finding = check.judge(results)
     results.write()
-    documents.write_page(site, search.best, len(search.runs), results, finding.sentence)
+    write_page(site, search.best, len(search.runs), results, finding.sentence, out)
     record = {"format_version": FORMAT_VERSION, "scenario": scenario.name, **asdict(finding)}
     record |= {"search_runs": len(search.runs), "settings": asdict(settings), "inputs": site.config.hashes()}
     write_text(out / "result.json", json.dumps(record, indent=1))

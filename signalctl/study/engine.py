@@ -18,8 +18,8 @@ from signalctl.errors import InputError, SignalctlError
 from signalctl.files import atomic
 from signalctl.identity import code_digest, digest
 from signalctl.report import write_report
-from signalctl.report.selection import drawn_runs
 from signalctl.study import jobs
+from signalctl.study.drawn import drawn_runs
 from signalctl.study.plan import Case, Study
 from signalctl.study.results import Results, analyse
 from signalctl.study.store import Store, run_folder

@@ -72,10 +72,11 @@ class Results:
         """Split `runs`, `summary` or `differences` by the case's label."""
         return _by_case(table, self.case_columns)
 
-    def write(self) -> None:
-        write_csv(self.out / "runs.csv", self.runs)
-        write_csv(self.out / "summary.csv", self.summary)
-        write_csv(self.out / "differences.csv", self.differences)
+    def write(self, into: Path | None = None) -> None:
+        into = into or self.out
+        write_csv(into / "runs.csv", self.runs)
+        write_csv(into / "summary.csv", self.summary)
+        write_csv(into / "differences.csv", self.differences)
 
     def as_json(self) -> dict[str, Any]:
         tables = {"summary": self.summary, "differences": self.differences, "failures": self.failures}

@@ -11,9 +11,11 @@ import pandas as pd
 import pytest
 
 import signalctl
+from signalctl.cli import study_output
 from signalctl.episode.details.file import Details
 from signalctl.report import Section, write_report
-from signalctl.report.selection import corridors, drawn_runs
+from signalctl.report.selection import corridors
+from signalctl.study.drawn import drawn_runs
 from signalctl.study.results import analyse
 
 SCRIPT = "</svg><script>console.error('ran')</script> $^$"
@@ -111,6 +113,51 @@ def test_a_study_in_which_every_run_failed_says_why(copy):
     runs = copy.runs.assign(status="failed", folder=None, error="it broke", delay_s=None)
     write_report(reanalysed(runs, copy.out))
     assert "2 runs of random failed: it broke" in page(copy)
+
+
+def rewrite_results(results, change):
+    for file in results.folders.map(lambda folder: folder / "result.json"):
+        file.write_text(json.dumps(change(json.loads(file.read_text()))))
+
+
+def test_findings_stand_once_and_lock_ups_with_their_place(copy):
+    found = {"findings": {"J9": ["Its yellow is 2 s.", SCRIPT]}, "lock_ups": [{"junction": SCRIPT, "time_s": 77}]}
+    rewrite_results(copy, lambda result: result | found)
+    results = reanalysed(copy.runs.assign(locked_up=copy.runs.index == 0), copy.out)
+    write_report(results)
+    assert page(copy).count("Its yellow is 2 s.") == page(copy).count("from 77 s") == 1
+    assert "<script" not in page(copy)
+    assert pd.read_csv(copy.out / "safety.csv").locked_up.tolist() == [1, 0, 0]
+    assert drawn_runs(results)[FORMULA].seed.tolist() == [2, 2]
+    printed = "\n".join(study_output._text(results))
+    assert printed.count("Its yellow is 2 s.") == printed.count("from 77 s") == 1
+
+
+def test_the_page_claims_only_the_collisions_that_were_checked(copy, crossroads, tmp_path):
+    assert "inside junctions were not checked" in page(copy)
+    checked = crossroads(options='<end value="30"/><collision.check-junctions value="true"/>')
+    results = signalctl.compare(checked, ["shipped"], 1, out=tmp_path / "checked", workers=1)
+    assert "along lanes and inside junctions" in page(results)
+    assert "not checked" not in page(results)
+
+
+def test_runs_stored_without_the_newer_figures_still_open(copy):
+    newer = ["person_delay_s", "pedestrians", "removed", "locked_up", "lock_ups"]
+    dropped = {*newer, "findings", "junction_collisions_checked", "occupants", "walk_speed_m_s"}
+
+    def older(keys):
+        return {key: older(own) for key, own in keys.items() if key not in dropped} if isinstance(keys, dict) else keys
+
+    assert "s per person" in page(copy)
+    rewrite_results(copy, older)
+    write_report(reanalysed(copy.runs.drop(columns=newer), copy.out))
+    assert "has the least delay" in page(copy)
+    assert "s per person" not in page(copy)
+
+
+def test_the_existing_plan_is_the_baseline_wherever_it_is_listed(results):
+    runs = results.runs.replace({"agent": {"random": "shipped"}})
+    assert drawn_runs(reanalysed(runs, results.out))[FORMULA].agent.tolist() == ["shipped", FORMULA]
 
 
 def test_each_scenario_is_drawn_before_any_is_drawn_twice(results):

@@ -7,9 +7,12 @@ from signalctl.retiming.check import judge
 from signalctl.study.results import analyse
 
 
-def finding(retimed_s, violations=0):
+def finding(retimed_s, violations=0, locked=()):
     usual = dict.fromkeys(FIGURES, 0) | {"scenario": "city", "status": "ok", "sensing": "loops", "notes": ""}
-    rows = [usual | {"agent": "present", "seed": n, "delay_s": s} for n, s in enumerate([40, 50, 60])]
+    rows = [
+        usual | {"agent": "present", "seed": n, "delay_s": s, "locked_up": n in locked}
+        for n, s in enumerate([40, 50, 60])
+    ]
     rows += [
         usual | {"agent": "retimed", "seed": n, "delay_s": s, "violations": violations} for n, s in enumerate(retimed_s)
     ]
@@ -25,6 +28,15 @@ def test_a_significant_gain_is_recommended():
 def test_anything_less_keeps_the_present_plan(retimed_s):
     found = finding(retimed_s)
     assert not found.recommended and found.sentence.startswith("Keep the present plan")
+
+
+def test_a_loss_is_called_worse():
+    assert "is worse. It raises delay from 50.0 to 190.0 s" in (sentence := finding([181, 190, 199]).sentence)
+    assert "gain" not in sentence and "which is significant" in sentence
+
+
+def test_lock_ups_are_remarked():
+    assert "locked up under present in 1 of 3 runs" in finding([30, 41, 49], locked=[2]).sentence
 
 
 def test_a_violation_outweighs_any_gain():

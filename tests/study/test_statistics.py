@@ -11,12 +11,13 @@ from signalctl.study.results import analyse
 from signalctl.study.statistics import holm
 
 
-def results_of(**delays_s):
-    """None stands for a failed run."""
+def results_of(further=None, **delays_s):
+    """None stands for a failed run. `further` has other figures by agent and seed."""
     rows = [
         {"scenario": "s", "agent": agent, "seed": seed, "status": "failed" if delay_s is None else "ok"}
         | dict.fromkeys(FIGURES)
         | {"delay_s": delay_s, "sensing": "loops", "notes": "", "folder": None, "error": None}
+        | (further or {}).get((agent, seed), {})
         for agent, delays in delays_s.items()
         for seed, delay_s in enumerate(delays)
     ]
@@ -68,6 +69,56 @@ def test_an_agent_cannot_win_by_failing_its_worst_seed():
     assert "flaky is not ranked, as 1 of its runs failed" in results.verdict
     assert results.summary[["runs", "failed"]].iloc[0].tolist() == [2, 1]
     assert results.differences.set_index(["agent", "versus"]).difference["flaky", "steady"] == -4
+
+
+def test_the_verdict_starts_from_the_existing_plan():
+    verdict = results_of(a=[20, 21, 22], b=[21, 20, 25], shipped=[40, 42, 44]).verdict
+    assert verdict.startswith(
+        "The existing plan (shipped) has a delay of 42.0 s per vehicle. a has the least delay, 21.0 s per vehicle, "
+        "21.0 s (50 %) under shipped, and the difference is significant"
+    )
+    assert "its lead over b is not significant" in verdict
+    assert results_of(a=[9, 8], shipped=[4, 5]).verdict.startswith("The existing plan (shipped) has the least delay")
+
+
+def test_an_agent_that_broke_a_rule_is_never_best():
+    results = results_of({("rash", 1): {"violations": 2}}, rash=[1, 2], a=[5, 6], shipped=[8, 10])
+    assert results.verdicts["s"].best == "a"
+    assert "a has the least delay of those ranked" in results.verdict
+    assert "rash is not ranked, as it broke safety rules 2 time(s)" in results.verdict
+    assert results_of({("rash", 1): {"violations": 2}}, rash=[1, 2]).verdicts["s"].best is None
+    unsafe_plan = results_of({("shipped", 0): {"violations": 1}}, shipped=[1, 3], a=[3, 5])
+    assert unsafe_plan.verdicts["s"].best == "a"
+    assert "2.0 s (100 %) over shipped" in unsafe_plan.verdict
+
+
+def test_a_lock_up_that_reverses_the_verdict_is_remarked():
+    results = results_of({("a", 1): {"locked_up": True}}, shipped=[37, 36, 38, 37], a=[17, 1175, 19, 20])
+    assert results.summary.locked_up.tolist() == [0, 1]
+    assert not results.verdicts["s"].significant
+    assert (
+        "Traffic locked up under a in 1 of 4 runs, which decides this verdict. Without the 1 seed(s) with a lock-up, "
+        "a has the least delay, 18.7 s per vehicle, 18.7 s (50 %) under shipped, and the difference is significant"
+    ) in results.verdict
+
+
+def test_lock_ups_that_change_nothing_or_leave_no_seed_are_still_counted():
+    harmless = results_of({("b", 0): {"locked_up": True}}, a=[1, 2, 3], b=[900, 5, 7]).verdict
+    assert "locked up under b in 1 of 3 runs. Without" in harmless
+    assert "no seed is free of lock-ups" in results_of({("b", 0): {"locked_up": True}}, a=[1], b=[900]).verdict
+
+
+def test_the_verdict_says_when_people_fare_better_under_another_agent():
+    people = {("a", 0): {"person_delay_s": 30}, ("b", 0): {"person_delay_s": 20}}
+    assert "per person, b has less, 20.0 s against 30.0 s" in results_of(people, a=[1], b=[2]).verdict
+
+
+def test_the_verdict_over_cases_counts_lock_ups_and_starts_from_the_existing_plan():
+    locked = results_of({("a", 1): {"locked_up": True}}, shipped=[37, 36, 38], a=[17, 1175, 19]).runs
+    flowing = results_of(shipped=[37, 36, 38], a=[17, 17, 19]).runs.assign(scenario="t")
+    verdict = analyse(pd.concat([locked, flowing]).to_dict("records"), ["scenario"], Path()).verdict
+    assert verdict.startswith("The existing plan (shipped) is beaten significantly in 1 of 2 cases.")
+    assert "1 of the runs locked up, and without them 1 case(s) have another best agent" in verdict
 
 
 def test_text_stays_text_in_a_spreadsheet(tmp_path):

@@ -88,7 +88,11 @@ class Recorder:
 
     def _movement_lights(self, lights: list[Lights], from_s: float, until_s: float) -> pd.DataFrame:
         """A movement shows the best light of its lanes."""
-        rows = []
+        rows, signals = [], self._loop.network.signals
+        lights = [
+            own.with_yellow_arrows(signal.links.foes, signal.limits.yellow_s)
+            for own, signal in zip(lights, signals, strict=True)
+        ]
         for (junction, movement), links in self._layout.paths.groupby(["junction", "movement"]).link:
             shown = lights[junction].shown[:, links.to_numpy()].max(axis=1)
             rows += [
