@@ -1,6 +1,7 @@
 """Argument parsing and printing only. Commands import their work when called, so that `--help` stays quick."""
 
 import atexit
+import errno
 import gc
 import signal
 import sys
@@ -47,5 +48,7 @@ def main() -> None:
         print("signalctl: interrupted; finished work is kept", file=sys.stderr)
         sys.exit(128 + stop.args[0])
     except (SignalctlError, OSError) as error:
-        print(f"signalctl: {error}", file=sys.stderr)
+        # A failed write does not say which file it was to.
+        nameless = isinstance(error, OSError) and error.errno == errno.ENOSPC and not error.filename
+        print(f"signalctl: {error}{', for --out or temporary files (TMPDIR)' if nameless else ''}", file=sys.stderr)
         sys.exit(getattr(error, "exit_code", 1))

@@ -7,16 +7,6 @@ import typer
 
 from signalctl.cli.options import End, Out, Settings, Source, note_shadowed, scenario_from
 
-_SHOWN = {
-    "delay_s": "delay {:.1f} s per vehicle",
-    "travel_time_s": "travel time {:.1f} s",
-    "vehicles": "{} vehicles",
-    "unfinished": "{} unfinished",
-    "teleports": "{} teleports",
-    "violations": "{} violations of the timing rules",
-    "override_rate": "{:.1%} of requests overridden",
-}
-
 
 def run(
     source: Source,
@@ -31,14 +21,12 @@ def run(
     """Run one episode of one agent."""
     scenario = scenario_from(source, settings, end)
     note_shadowed([agent])
+    from signalctl.cli.run_output import lines
     from signalctl.episode.run import run_episode
 
     # This process is fresh and runs nothing else, so it needs no child.
     result = run_episode(scenario, agent, seed, out, backend, gui)
     print(f"{scenario.name}, {agent}, seed {seed}")
-    for key, text in _SHOWN.items():
-        if result[key] is not None:
-            print(f"  {text.format(result[key])}")
-    for note in result["notes"]:
-        print(f"  note: {note}")
+    for line in lines(result):
+        print(f"  {line}")
     print(f"Saved in {out}")

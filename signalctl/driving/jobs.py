@@ -1,6 +1,5 @@
 """What each `signalctl driving` command does, from its input file to its folder."""
 
-import hashlib
 import json
 import time
 from collections.abc import Iterator
@@ -29,10 +28,12 @@ from signalctl.driving.store import MODEL_FILE, StoredModel, kind_of, load_model
 from signalctl.driving.tables import has_columns
 from signalctl.driving.vehicle_type import vehicle_type_xml
 from signalctl.errors import InputError
-from signalctl.files import check_out, spare_inputs, write_text
+from signalctl.files import file_digest, write_text
+from signalctl.output import Kind, Output
 
 FORMAT_VERSION = 1
 MODELS = (*FORMULAS, *NETWORKS, "ddpg")
+_SCORES = ("result.json", "trajectories.png")
 
 
 def extract_events(source: Path, out: Path, test_share: float = 0) -> dict[Path, int]:
@@ -48,24 +49,22 @@ def extract_events(source: Path, out: Path, test_share: float = 0) -> dict[Path,
     if pairs.empty:
         raise InputError(f"{source}: no vehicle follows the same leader in one lane for 15 s")
 
-    tables: dict[Path, pd.DataFrame] = {}
+    tables: dict[str, pd.DataFrame] = {}
     for name, table in (("pairs", pairs), ("triples", triples)):
         names = table["event"].unique()
         held_out = table["event"].isin(names[round(len(names) * (1 - test_share)) :])
         parts = {f"{name}-train": table[~held_out], f"{name}-test": table[held_out]} if test_share else {name: table}
         if test_share and name == "pairs" and not held_out.any():
             raise InputError(f"--test-share {test_share:g} holds out none of the {len(names)} events in {source}")
-        tables |= {out / f"{part}.csv": rows for part, rows in parts.items() if not rows.empty}
-    spare_inputs(tables, [source])
-    # A table that is left from another split could hold events that are now for training.
-    for stale in {out / f"{name}-{part}.csv" for name in ("pairs", "triples") for part in ("train", "test")} - {
-        *tables
-    }:
-        if test_share and stale.exists():
-            raise InputError(f"{stale}: is from another split of the events; remove it or choose another --out")
-    for path, table in tables.items():
-        write_csv(path, table)
-    return {path: table["event"].nunique() for path, table in tables.items()}
+        tables |= {f"{part}.csv": rows for part, rows in parts.items()}
+    output = Output(out, Kind.SPLIT_EVENTS if test_share else Kind.EVENTS, [source])
+    # Empty ones too: a table that is left from another split could hold events that are now for training.
+    output.check(tables)
+    tables = {name: table for name, table in tables.items() if not table.empty}
+    with output.replacing() as draft:
+        for name, table in tables.items():
+            write_csv(draft / name, table)
+    return {out / name: table["event"].nunique() for name, table in tables.items()}
 
 
 def fit(source: Path, name: str, out: Path, seed: int = 1, updates: int | None = None) -> Figures:
@@ -73,7 +72,7 @@ def fit(source: Path, name: str, out: Path, seed: int = 1, updates: int | None =
     if name not in MODELS:
         raise InputError(f"unknown model {name!r}; choose from {', '.join(MODELS)}")
     events = read_events(source)
-    _prepare_model_folder(out)
+    output = _model_output(out)
     started = time.perf_counter()
     model: StoredModel
     if name in FORMULAS:
@@ -84,7 +83,8 @@ def fit(source: Path, name: str, out: Path, seed: int = 1, updates: int | None =
         model = train_network(name, events, seed, Settings(updates or Settings.updates))
     else:
         model = _train_policy(events, "imitation", "idm", seed, updates, {})
-    return _keep(model, events, source, out, {"seed": seed, "updates": updates, "fit_s": time.perf_counter() - started})
+    notes = {"seed": seed, "updates": updates, "fit_s": time.perf_counter() - started}
+    return _keep(model, events, source, output, notes)
 
 
 def train(
@@ -96,11 +96,11 @@ def train(
     if not np.isfinite(list(weights.values())).all():
         raise InputError("a reward's weights must be finite numbers")
     events = read_events(source)
-    _prepare_model_folder(out)
+    output = _model_output(out)
     started = time.perf_counter()
     policy = _train_policy(events, reward, follower, seed, updates, weights)
     notes = {"reward": reward, "follower": follower, "weights": weights, "seed": seed, "updates": updates}
-    return _keep(policy, events, source, out, {**notes, "fit_s": time.perf_counter() - started})
+    return _keep(policy, events, source, output, {**notes, "fit_s": time.perf_counter() - started})
 
 
 def evaluate(
@@ -111,7 +111,8 @@ def evaluate(
     against: Path | None = None,
     trapezoid: bool = True,
 ) -> Figures:
-    check_out(out, ["result.json"], mark="trajectories.png")
+    output = Output(out, Kind.EVALUATION, [source])
+    output.check([*_SCORES, *(["explanations.jsonl"] if isinstance(model, LanguageFollower) else [])])
     events = read_events(source)
     events = events.select(np.arange(len(events)) < (limit or len(events)))
     rival = load_model(against) if against else None
@@ -119,7 +120,8 @@ def evaluate(
         raise InputError("--against compares two automated vehicles, each written by `signalctl driving train`")
     assert rival is None or isinstance(rival, Policy)
     notes = {"scored_on": "given events", **({"against": str(against)} if against else {})}
-    return _report(model, events, source, out, notes, rival, trapezoid)
+    with output.replacing() as draft:
+        return _report(model, events, source, draft, notes, rival, trapezoid)
 
 
 def language_follower(out: Path, concurrency: int, **endpoint: Any) -> LanguageFollower:
@@ -129,9 +131,12 @@ def language_follower(out: Path, concurrency: int, **endpoint: Any) -> LanguageF
 
 
 def export_chat(source: Path, out: Path, examples: int, seed: int) -> tuple[Path, int]:
-    path, text = out / "chat.jsonl", finetuning_examples(read_events(source), examples, seed)
-    write_text(path, text)
-    return path, text.count("\n")
+    output, name = Output(out, Kind.CHAT), "chat.jsonl"
+    output.check([name])
+    text = finetuning_examples(read_events(source), examples, seed)
+    with output.replacing() as draft:
+        write_text(draft / name, text)
+    return out / name, text.count("\n")
 
 
 def _train_policy(events: Events, reward: str, follower: str, seed: int, updates: int | None, weights: dict) -> Policy:
@@ -142,21 +147,22 @@ def _train_policy(events: Events, reward: str, follower: str, seed: int, updates
     )
 
 
-def _prepare_model_folder(out: Path) -> None:
-    """Before the work, so that none of it is wasted."""
+def _model_output(out: Path) -> Output:
     if (out / MODEL_FILE).exists():
         raise InputError(f"{out}: already holds a model; remove it or choose another --out")
-    check_out(out, ["result.json", "vtype.add.xml"], mark="trajectories.png")
-    out.mkdir(parents=True, exist_ok=True)
+    output = Output(out, Kind.DRIVING_MODEL)
+    output.check([*_SCORES, "vtype.add.xml"])
+    return output
 
 
-def _keep(model: StoredModel, events: Events, source: Path, out: Path, notes: Figures) -> Figures:
-    save_model(model, out)
-    if isinstance(model, IDM):
-        write_text(out / "vtype.add.xml", vehicle_type_xml(model))
-    if isinstance(model, Formula):
-        notes |= {"parameters": asdict(model), "parameters_at_bounds": at_bounds(model)}
-    return _report(model, events, source, out, {"scored_on": "training events", **notes})
+def _keep(model: StoredModel, events: Events, source: Path, output: Output, notes: Figures) -> Figures:
+    with output.replacing() as draft:
+        save_model(model, draft)
+        if isinstance(model, IDM):
+            write_text(draft / "vtype.add.xml", vehicle_type_xml(model))
+        if isinstance(model, Formula):
+            notes |= {"parameters": asdict(model), "parameters_at_bounds": at_bounds(model)}
+        return _report(model, events, source, draft, {"scored_on": "training events", **notes})
 
 
 def _report(
@@ -180,8 +186,7 @@ def _report(
         own = {"model": kind_of(model), **scores.braking_figures(model, recorded, trapezoid)}
     if isinstance(model, Policy) and _is_av(model):
         own["followers"] = scores.av_figures(model, events, rival)
-    with source.open("rb") as file:
-        origin = {"events_file": str(source), "events_sha256": hashlib.file_digest(file, "sha256").hexdigest()}
+    origin = {"events_file": str(source), "events_sha256": file_digest(source)}
     figures = scores.following_figures(events.names, driven, recorded, trapezoid)
     result = {"format_version": FORMAT_VERSION, **origin, "trapezoid": trapezoid, **notes, **own, **figures}
     write_text(out / "result.json", json.dumps(result, indent=2, allow_nan=False) + "\n")

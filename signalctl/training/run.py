@@ -1,13 +1,12 @@
 """One training run, whatever the method: budget, validation, checkpoints and the final report."""
 
-import fcntl
 import json
 import math
-import os
 import pkgutil
+import shutil
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
@@ -21,8 +20,9 @@ from signalctl.agents import find_agent
 from signalctl.agents.policy import FORMAT_VERSION, POLICY_FILE, Policy, read_arrays, write_arrays
 from signalctl.episode.run import check, preload
 from signalctl.errors import InputError
-from signalctl.files import check_out, write_text
-from signalctl.identity import digest, file_digest
+from signalctl.files import file_digest, write_text
+from signalctl.identity import code_digest, digest
+from signalctl.output import Kind, Output
 from signalctl.scenario.spec import Scenario, load
 from signalctl.training import METHODS
 from signalctl.training.episodes import FIRST_TEST_SEED, FIRST_VALIDATION_SEED, Episode, Episodes, overall
@@ -87,7 +87,10 @@ def train(
     out, learner_class = Path(out), learner_of(method)
     budget = Budget(minutes, steps, rounds) if (minutes, steps, rounds) != (None,) * 3 else Budget(DEFAULT_MINUTES)
     settings, start = _settings(method, learner_class, options or {}), _start(method, start_from)
-    check_out(out, ["result.json", "learning-curve.csv", "learning-curve.png"], mark=POLICY_FILE)
+    if (out / POLICY_FILE).exists() and not (out / CHECKPOINT_FILE).exists():
+        raise InputError(f"{out}: already holds a policy; give another folder")
+    output = Output(out, Kind.TRAINING)
+    output.check([POLICY_FILE, "result.json", "learning-curve.csv", "learning-curve.png"])
     loaded = [load(source) for source in ([scenarios] if isinstance(scenarios, Source) else scenarios)]
     sites = [check(scenario, [start or "random"]) for scenario in loaded]
     for site in (site for site in sites if not site.network.signals):
@@ -101,7 +104,7 @@ def train(
 
     recipe = {
         "method": method,
-        "scenarios": [scenario.model_dump(mode="json", exclude={"sumocfg", "description"}) for scenario in loaded],
+        "scenarios": [_defining(scenario) for scenario in loaded],
         "inputs": [digest(site.config.hashes()) for site in sites if site.scenario.sumocfg],
         "settings": settings.model_dump(mode="json"),
         "start_from": start and file_digest(Path(start.source)),
@@ -111,23 +114,30 @@ def train(
     }
     episodes = Episodes(loaded, seed, networks)
     files = [file for site in sites if site.scenario.sumocfg for file in site.config.inputs]
-    with Workers(workers, cluster, files=files) as pool:
-        rollouts = Rollouts(episodes, pool)
-        with closing(learner_class(rollouts, settings, start)) as learner, _held(out):
-            first = learner.policy()
-            run = _Run(
-                learner, recipe, episodes.held_out(FIRST_VALIDATION_SEED, validation_seeds), validation_share, out
-            )
-            run.complete(budget, progress)
-    write_curve(run.history, learner.cost_name, f"{method} on {', '.join(s.name for s in loaded)}"[:80], out)
+    validation = episodes.held_out(FIRST_VALIDATION_SEED, validation_seeds)
 
-    kept = Policy.load(out)
-    with Workers(workers, cluster, files=files, fresh=True, preload=preload) as pool:
-        agents = {"trained": kept, "start": first, "shipped": "shipped"}
-        test = _test(Rollouts(episodes, pool), agents, episodes.held_out(FIRST_TEST_SEED, test_seeds))
-    total = {name: run.history[-1][name] for name in ("round", "steps", "minutes")}
-    result = {"format_version": FORMAT_VERSION, **kept.training, "cost": learner.cost_name, "run": total, "test": test}
-    write_text(out / "result.json", json.dumps(result, indent=1))
+    def refuse_to_wait() -> None:
+        raise InputError(f"{out}: another training run is using it")
+
+    with ExitStack() as held:
+        with Workers(workers, cluster, files=files) as pool:
+            rollouts = Rollouts(episodes, pool)
+            with closing(learner_class(rollouts, settings, start)) as learner:
+                held.enter_context(output.locked(refuse_to_wait))
+                first = learner.policy()
+                run = _Run(learner, recipe, validation, validation_share, output)
+                run.complete(budget, progress)
+        kept = Policy.load(output.saved_so_far(POLICY_FILE))
+        with Workers(workers, cluster, files=files, fresh=True, preload=preload) as pool:
+            agents = {"trained": kept, "start": first, "shipped": "shipped"}
+            test = _test(Rollouts(episodes, pool), agents, episodes.held_out(FIRST_TEST_SEED, test_seeds))
+        total = {name: run.history[-1][name] for name in ("round", "steps", "minutes")}
+        result = {"format_version": FORMAT_VERSION, **kept.training}
+        result |= {"cost": learner.cost_name, "run": total, "test": test}
+        with output.replacing() as draft:
+            shutil.copyfile(kept.source, draft / POLICY_FILE)
+            write_curve(run.history, learner.cost_name, f"{method} on {', '.join(s.name for s in loaded)}"[:80], draft)
+            write_text(draft / "result.json", json.dumps(result, indent=1))
     return result
 
 
@@ -143,17 +153,16 @@ def learner_of(method: str) -> type[Learner]:
 
 class _Run:
     def __init__(
-        self, learner: Learner, recipe: dict[str, Any], validation: list[Episode], share: float, out: Path
+        self, learner: Learner, recipe: dict[str, Any], validation: list[Episode], share: float, output: Output
     ) -> None:
         self.training_per_validation = 1 / share - 1
-        self.learner, self.recipe, self.validation, self.out = learner, recipe, validation, out
+        self.learner, self.recipe, self.validation, self.output = learner, recipe, validation, output
+        self.out, self.code = output.root, code_digest()
         self.history: list[Row] = []
         self.due_steps = 0.0
         """When the next validation is due."""
-        if (out / CHECKPOINT_FILE).exists():
+        if (self.out / CHECKPOINT_FILE).exists():
             self._resume()
-        elif (out / POLICY_FILE).exists():
-            raise InputError(f"{out}: already holds a policy; give another folder")
 
     def complete(self, budget: Budget, progress: Callable[[Row], object]) -> None:
         rollouts = self.learner.rollouts
@@ -165,7 +174,8 @@ class _Run:
                 nonlocal saved
                 rollouts.deadline = math.inf
                 if last or row["steps"] >= self.due_steps:
-                    self._validate(row)
+                    steps = self._validate(row, self.learner.policy())
+                    self.due_steps = row["steps"] + self.training_per_validation * steps
                 row["minutes"] = (time.monotonic() - began) / 60
                 if "validation" in row or time.monotonic() > saved + CHECKPOINT_EVERY_S:
                     self._checkpoint()
@@ -189,19 +199,19 @@ class _Run:
             if "validation" not in self.history[-1]:
                 log(self.history[-1], last=True)
 
-    def _validate(self, row: Row) -> None:
-        """Keep the present policy if it is the best so far."""
-        policy = self.learner.policy()
+    def _validate(self, row: Row, policy: Policy) -> int:
+        """Keep the policy if it is the best so far. Returns the steps that this took."""
         [cost], steps = self.learner.costs([policy], self.validation)
         if cost < min((earlier.get("validation", math.inf) for earlier in self.history), default=math.inf):
             kept = {"round": row["round"], "steps": row["steps"], "validation": float(cost)}
             versions = {"signalctl": version("signalctl"), "sumo": version("libsumo")}
-            (self.out / "result.json").unlink(missing_ok=True)  # It reports on the policy that this one replaces.
-            replace(policy, training=self.recipe | {"kept": kept, "versions": versions}).save(self.out)
-        row["validation"], self.due_steps = float(cost), row["steps"] + self.training_per_validation * steps
+            best = replace(policy, training=self.recipe | {"kept": kept, "versions": versions})
+            self.output.save_so_far(POLICY_FILE, lambda path: best.save(path.parent))
+        row["validation"] = float(cost)
+        return steps
 
     def _checkpoint(self) -> None:
-        header = {"recipe": self.recipe, "history": self.history, "due_steps": self.due_steps}
+        header = {"recipe": self.recipe, "history": self.history, "due_steps": self.due_steps, "code": self.code}
         write_arrays(self.out / CHECKPOINT_FILE, self.learner.state(), header | {"drawn": self.learner.rollouts.drawn})
 
     def _resume(self) -> None:
@@ -210,13 +220,37 @@ class _Run:
         if not header.get("history") and not (self.out / POLICY_FILE).exists():
             return  # That run failed before it had done anything.
         try:
-            for key in (key for key, value in self.recipe.items() if header["recipe"][key] != value):
+            stored = header["recipe"] if "code" in header else _upgraded(header["recipe"], self.learner)
+            for key in (key for key, value in self.recipe.items() if stored[key] != value):
                 raise InputError(f"{self.out}: holds a training run that differs in '{key}'; give another folder")
             self.history, self.due_steps = header["history"], header["due_steps"]
             self.learner.rollouts.drawn = header["drawn"]
             self.learner.restore(state)
         except (KeyError, ValueError, TypeError) as error:
             raise InputError(f"{path}: a damaged checkpoint ({error!r:.200})") from None
+        if self.history and header.get("code") != self.code:
+            # Costs that other code measured are no yardstick for the rounds to come.
+            for row in self.history:
+                row.pop("validation", None)
+            kept = Policy.load(self.output.saved_so_far(POLICY_FILE))
+            self._validate(self.history[min(kept.training["kept"]["round"], len(self.history) - 1)], kept)
+            self._checkpoint()
+
+
+def _upgraded(recipe: dict[str, Any], learner: Learner) -> dict[str, Any]:
+    """A recipe of version 0.1 as the same command gives it now: with the keys added since, at their defaults."""
+    scenarios = []
+    for keys in recipe["scenarios"]:
+        if keys["rules"]["combine_phases"]:  # It was the default.
+            del keys["rules"]["combine_phases"]
+        scenarios.append(_defining(Scenario.model_validate(keys if keys["generate"] else keys | {"sumocfg": "."})))
+    settings = learner.settings_class.model_validate(recipe["settings"])
+    return recipe | {"scenarios": scenarios, "settings": settings.model_dump(mode="json")}
+
+
+def _defining(scenario: Scenario) -> dict[str, Any]:
+    """Its files count by their content, so that a project can move."""
+    return scenario.model_dump(mode="json", exclude={"sumocfg", "description"})
 
 
 def _settings(method: str, learner_class: type[Learner], options: Mapping[str, Any]) -> Settings:
@@ -234,21 +268,6 @@ def _start(method: str, source: str | Path | None) -> Policy | None:
     if not isinstance(start, Policy) or start.method != method:
         raise InputError(f"{source}: not a policy trained by {method}, so training cannot start from it")
     return start
-
-
-@contextmanager
-def _held(out: Path) -> Iterator[None]:
-    """Two runs in one folder would overwrite each other's checkpoints."""
-    out.mkdir(parents=True, exist_ok=True)
-    folder = os.open(out, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"{out}: another training run is using it") from None
-        yield
-    finally:
-        os.close(folder)
 
 
 def _test(rollouts: Rollouts, agents: Mapping[str, Any], episodes: list[Episode]) -> dict[str, Any]:

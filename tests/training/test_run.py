@@ -157,3 +157,21 @@ app(["run", scenario, "--agent", "policy", "--out", "run"], standalone_mode=Fals
     assert "round 1" in done.stderr and "own program" in done.stdout
     trained, ran = (json.loads((tmp_path / folder / "result.json").read_text()) for folder in ("policy", "run"))
     assert trained["test"]["trained"]["delays_s"] == [ran["delay_s"]] and ran["violations"] == 0
+
+
+def test_a_finished_result_stands_until_further_training_has_finished(toy, tmp_path):
+    def result():
+        return [(tmp_path / name).read_bytes() for name in (POLICY_FILE, "result.json", "learning-curve.csv")]
+
+    def interrupt_once_improved(_):
+        if (tmp_path / "unfinished" / POLICY_FILE).exists():
+            raise KeyboardInterrupt
+
+    train(toy, "genetic", tmp_path, minutes=1e-6, **SMALL)
+    before = result()
+    with pytest.raises(KeyboardInterrupt):
+        train(toy, "genetic", tmp_path, rounds=20, progress=interrupt_once_improved, **SMALL)
+    assert result() == before
+    best = Policy.load(tmp_path / "unfinished").training["kept"]
+    assert train(toy, "genetic", tmp_path, rounds=best["round"], **SMALL)["kept"] == best
+    assert Policy.load(tmp_path).training["kept"] == best and not (tmp_path / "unfinished").exists()
