@@ -5,10 +5,12 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from signalctl.design.streets import Crossing, Node, Piece, Road
+from signalctl.design.sumo_files import element
+from signalctl.design.sumo_network import write_scenario
+from signalctl.design.traffic import Route, edges, flow, pedestrians, route_choice
+from signalctl.generators.lanes import connect
 from signalctl.generators.programs import Signal, ahead_and_right, left_turns, stage
-from signalctl.generators.streets import Crossing, Node, Piece, Road, connect
-from signalctl.generators.sumo_files import element, write_scenario
-from signalctl.generators.traffic import Route, edges, flow, pedestrians, route_choice
 
 MAIN_M_S, SIDE_M_S = 13.89, 11.11
 BUS = element("vType", id="bus", vClass="bus")
@@ -71,13 +73,14 @@ def junction(folder: Path) -> None:
     end_s, centre = 1800, Node("centre", 250, 200)
     ends = [Node("west", 0, 200), Node("east", 500, 200), Node("north", 250, 400), Node("south", 250, 0)]
     west, east, north, south = (street(end, centre, main=end.y == centre.y, sidewalks=True) for end in ends)
-    centre.crossings = [Crossing(centre, end) for end in ends]
+    centre.crossings = [Crossing.over(centre, end) for end in ends]
     signals = [signal(centre, [28, 6, 14])]
     east_buses, east_stops = bus_line("bus-east", [west[0], east[1]], 300, end_s)
     west_buses, west_stops = bus_line("bus-west", [east[0], west[1]], 300, end_s)
     demand = cars({west[0]: 600, east[0]: 450, north[0]: 220, south[0]: 170}, 0.76, [0.85, 1.2, 0.95], end_s // 3)
     traffic = [BUS, east_buses, west_buses, *pedestrians(centre, end_s, per_hour=160), *demand]
-    write_scenario(folder, "junction", [centre, *ends], signals, traffic, end_s, east_stops + west_stops)
+    programs = [signal.program() for signal in signals]
+    write_scenario(folder, "junction", [centre, *ends], programs, traffic, end_s, east_stops + west_stops)
 
 
 def offset_step_s(distance_m: float, cycle_s: int) -> int:
@@ -110,7 +113,8 @@ def corridor(folder: Path) -> None:
     west_buses, west_stops = bus_line("bus-west", list(westbound[::-1]), 360, end_s)
     traffic = [BUS, east_buses, west_buses, *cars(per_hour, 0.89, [0.8, 1.1, 1.15, 0.85], end_s // 4)]
     nodes = [*junctions, *(road.start for road in per_hour)]
-    write_scenario(folder, "corridor", nodes, signals, traffic, end_s, east_stops + west_stops)
+    programs = [signal.program() for signal in signals]
+    write_scenario(folder, "corridor", nodes, programs, traffic, end_s, east_stops + west_stops)
 
 
 if __name__ == "__main__":

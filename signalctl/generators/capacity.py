@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from signalctl.design.streets import Movement, Stream, conflict
 from signalctl.generators.programs import Signal, Stage
-from signalctl.generators.streets import Movement, Stream, conflict
 
 DISCHARGE_SPEED_M_S = {"straight": 11.0, "left": 7.0, "right": 6.0, "back": 3.5}
 START_UP_LOSS_S = 1.0

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from signalctl.design.streets import Node, Road
+from signalctl.design.sumo_network import write_scenario
+from signalctl.design.traffic import Route, flow, route_choice
+from signalctl.generators.lanes import connect
 from signalctl.generators.programs import Signal, ahead_and_right, left_turns, stage
 from signalctl.generators.recipes import Built, GridRecipe
-from signalctl.generators.streets import Node, Road, connect
-from signalctl.generators.sumo_files import write_scenario
-from signalctl.generators.traffic import Route, flow, route_choice
 
 SPEED_M_S, PLATOON_SPEED_M_S = 13.89, 12.0
 CYCLE_S, THROUGH_GREEN_S, LEFT_GREEN_S = 90, 25, 10  # the rest is four clearances of 5 s
@@ -37,7 +38,8 @@ def build_grid(recipe: GridRecipe, folder: Path) -> Built:
     junctions = [node for node in nodes if node.movements]
     entries = [node.outgoing[0] for node in nodes if not node.movements]
     signals = [_signal(node, recipe.spacing_m) for node in junctions]
-    sumocfg = write_scenario(folder, "grid", nodes, signals, _traffic(recipe, entries, rng), recipe.duration_s)
+    programs = [signal.program() for signal in signals]
+    sumocfg = write_scenario(folder, "grid", nodes, programs, _traffic(recipe, entries, rng), recipe.duration_s)
     return Built(sumocfg, _incidents(recipe, junctions, rng) if recipe.demand == "incident" else [])
 
 

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from signalctl.generators.streets import Crossing, Movement, Node, Road, Stream, conflict
+from signalctl.design.streets import RIGHT_OF_WAY, Crossing, Movement, Node, Road, Stream, conflict
+from signalctl.design.sumo_files import tl_logic
+from signalctl.design.sumo_network import Program
 
 WALKING_SPEED_M_S = 1.2
-RIGHT_OF_WAY = ("straight", "right", "left", "back")
+MAX_GREEN_S = 60
 
 Stage = dict[Stream, str]  # G or g for each stream that moves
 
@@ -94,3 +96,13 @@ class Signal:
             for movement in self.movements
         )
         return "".join([*vehicles, *(phase.letters.get(crossing, "r") for crossing in self.crossings)])
+
+    def program(self) -> Program:
+        steps = []
+        for phase in self.phases():
+            step: dict[str, object] = {"duration": phase.duration_s, "state": self.state(phase)}
+            if phase.is_stage and self.min_green_s:
+                step |= {"minDur": self.min_green_s, "maxDur": max(MAX_GREEN_S, phase.duration_s)}
+            steps.append(step)
+        kind = "actuated" if self.min_green_s else "static"  # netconvert drops a static program's limits
+        return Program(self.nodes, tl_logic(self.id, steps, kind=kind, offset_s=self.offset_s))

@@ -3,15 +3,16 @@
 from pathlib import Path
 from typing import Any
 
+from signalctl.design.streets import Road
+from signalctl.design.sumo_files import element
+from signalctl.design.sumo_network import write_scenario
+from signalctl.design.traffic import pedestrians
 from signalctl.generators.capacity import best_split
 from signalctl.generators.draws import Draws
 from signalctl.generators.random_signals import random_signals
 from signalctl.generators.random_streets import Town
 from signalctl.generators.random_traffic import Demand, arrivals, flows_of, random_demand, random_fleet, scaled
 from signalctl.generators.recipes import Built, Load, RandomRecipe
-from signalctl.generators.streets import Road
-from signalctl.generators.sumo_files import element, write_scenario
-from signalctl.generators.traffic import pedestrians
 
 LOADS: dict[Load, int] = {"light": 45, "moderate": 22, "heavy": 18, "oversaturated": 15}
 # The fullest lane's degree of saturation, under the best fixed split of the network's own programs.
@@ -48,7 +49,8 @@ def build_random(recipe: RandomRecipe, folder: Path) -> Built:
     traffic = [fleet, *walkers, *arrivals(demand, recipe.duration_s, draws)]
     # Now and then netconvert splits a corner's pavement in two, which leaves one walk without a way.
     lenient = [element("ignore-route-errors", value="true")] if walkers else []
-    sumocfg = write_scenario(folder, "random", town.nodes, signals, traffic, recipe.duration_s, options=lenient)
+    programs = [signal.program() for signal in signals]
+    sumocfg = write_scenario(folder, "random", town.nodes, programs, traffic, recipe.duration_s, options=lenient)
     return Built(sumocfg, incidents, load)
 
 

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, replace
 from itertools import accumulate, count
 
+from signalctl.design.streets import JUNCTION_REACH_M, Crossing, Node, Piece, Road
 from signalctl.generators.draws import Draws
-from signalctl.generators.streets import Crossing, Node, Piece, Road, connect
-from signalctl.generators.sumo_files import JUNCTION_REACH_M
+from signalctl.generators.lanes import connect
 
 SIGNALS = {1: 22, 2: 20, 3: 17, 4: 14, 5: 8, 6: 8, 7: 4, 8: 4, 9: 3}
 LINK_M = (25, 400)
@@ -173,7 +173,7 @@ class Town:
                 else:
                     connect(road)
             if sidewalks and node in self.signalised and draws.chance(0.8):
-                node.crossings = [Crossing(node, towards) for towards in node.neighbours]
+                node.crossings = [Crossing.over(node, towards) for towards in node.neighbours]
 
     def _lay_approach(self, road: Road, pocket_share: float, tiny_share: float, u_turn: bool) -> None:
         draws, bends = self.draws, [road.bend_deg(target) for target in road.exits()]

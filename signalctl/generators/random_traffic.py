@@ -7,13 +7,13 @@ from itertools import pairwise
 from statistics import geometric_mean
 from xml.etree.ElementTree import Element
 
+from signalctl.design.streets import Movement, Node, Road
+from signalctl.design.sumo_files import element
+from signalctl.design.traffic import flow, route_choice
 from signalctl.generators.capacity import Flows, Following, best_split, gap_share
 from signalctl.generators.draws import Draws
 from signalctl.generators.programs import Signal, left_turns
 from signalctl.generators.random_streets import JUNCTION_WIDTH_M, SIDE_STREET_PRIORITY
-from signalctl.generators.streets import Movement, Node, Road
-from signalctl.generators.sumo_files import element
-from signalctl.generators.traffic import flow, route_choice
 
 FLEET = "fleet"
 RAREST_TRIP = 0.003  # share of an entry's traffic

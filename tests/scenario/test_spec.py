@@ -32,7 +32,7 @@ def test_a_yaml_names_its_files_from_its_own_folder(crossroads):
         ("sumocfg: a\nformat_version: 2", "format_version"),
         ("name: x", "give either sumocfg or generate"),
         ("- a", "expected lines of"),
-        ("a: [", "line 1"),
+        ("a: ]", "line 1"),
         ("a: " + "[" * 50 + "]" * 50, "nested deeper"),
         ("a: &a [*a]", "expands to more"),
         ("a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(12)), "expands to more"),

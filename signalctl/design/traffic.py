@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from itertools import permutations
 from xml.etree.ElementTree import Element
 
-from signalctl.generators.streets import Node, Road
-from signalctl.generators.sumo_files import element
+from signalctl.design.streets import Node, Road
+from signalctl.design.sumo_files import element
 
 Route = tuple[Road, ...]
 

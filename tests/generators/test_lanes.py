@@ -1,8 +1,9 @@
 import pytest
 
+from signalctl.design.streets import Node, Road, conflict
 from signalctl.generators.capacity import Following, best_split
+from signalctl.generators.lanes import connect
 from signalctl.generators.programs import Signal, stage
-from signalctl.generators.streets import Node, Road, conflict, connect
 
 
 def crossroads(lanes=1, **reserved):

@@ -1,13 +1,27 @@
-"""A street layout: nodes, the roads between them and the lanes that each turn uses. Traffic keeps right."""
+"""A street layout in metres: nodes, the roads between them and the lanes that each turn uses.
+
+Designs and generators both come down to this. Traffic keeps right here; where it keeps left, the layout is the
+mirror image, and the network writer turns it back.
+"""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from itertools import pairwise
+from typing import Literal, NamedTuple, Self
 
 LANE_WIDTH_M = 3.2
+JUNCTION_REACH_M = 20  # from the centre of a generated junction to its stop lines, at most
 STRAIGHT_WITHIN_DEG = 40
 
 Turn = Literal["right", "straight", "left", "back"]
+RIGHT_OF_WAY: tuple[Turn, ...] = ("straight", "right", "left", "back")
+Point = tuple[float, float]
+
+
+def bearing_deg(start: Point, end: Point) -> float:
+    """Anticlockwise from east."""
+    return math.degrees(math.atan2(end[1] - start[1], end[0] - start[0])) % 360
 
 
 @dataclass(eq=False)
@@ -20,6 +34,10 @@ class Node:
     incoming: list["Road"] = field(default_factory=list, repr=False)
     outgoing: list["Road"] = field(default_factory=list, repr=False)
     crossings: list["Crossing"] = field(default_factory=list, repr=False)
+    control: Literal["priority", "priority_stop", "allway_stop"] = "priority"
+    """Where there is no signal: the roads of lower priority give way or stop, or all stop."""
+    corner_m: float | None = None
+    """The kerbs' radius."""
 
     @property
     def movements(self) -> list["Movement"]:
@@ -30,15 +48,14 @@ class Node:
         return list(dict.fromkeys([road.start for road in self.incoming] + [road.end for road in self.outgoing]))
 
     def bearing_deg(self, other: "Node") -> float:
-        """Anticlockwise from east."""
-        return math.degrees(math.atan2(other.y - self.y, other.x - self.x)) % 360
+        return bearing_deg((self.x, self.y), (other.x, other.y))
 
     def distance_m(self, other: "Node") -> float:
         return math.hypot(other.x - self.x, other.y - self.y)
 
 
 class Piece(NamedTuple):
-    """An edge of its own at the end of a road. It may add a turn pocket on either side."""
+    """An edge of its own at the end of a road. It may add turn bays on either side, or drop lanes."""
 
     length_m: float
     adds_left: int = 0
@@ -57,6 +74,15 @@ class Road:
     sidewalk: bool = False
     pieces: list[Piece] = field(default_factory=list)
     movements: list["Movement"] = field(default_factory=list, repr=False)
+    id: str = ""
+    street: str = ""
+    circulates: bool = False
+    """Whether it is part of a roundabout."""
+    bends: tuple[Point, ...] = ()
+    median_m: float = 0
+    """From the street's centre line to the inner lane. Left bays take their room from it."""
+    setback_m: float = JUNCTION_REACH_M
+    """From the stop line to the centre of the junction."""
 
     def __post_init__(self) -> None:
         self.start.outgoing.append(self)
@@ -64,16 +90,39 @@ class Road:
 
     @property
     def edges(self) -> list[str]:
-        first = f"{self.start.id}-{self.end.id}"
+        first = self.id or f"{self.start.id}-{self.end.id}"
         return [first, *(f"{first}.{number + 1}" for number in range(len(self.pieces)))]
 
     @property
     def stop_line_lanes(self) -> int:
         return self.lanes + sum(piece.adds_left + piece.adds_right for piece in self.pieces)
 
+    def inside_m(self, edge: int) -> float:
+        """From the centre line to the inner lane of one of its edges."""
+        bays = sum(piece.adds_left for piece in self.pieces[:edge])
+        return self.median_m - LANE_WIDTH_M * bays if self.median_m else 0
+
+    @property
+    def line(self) -> list[Point]:
+        return [(self.start.x, self.start.y), *self.bends, (self.end.x, self.end.y)]
+
+    @property
+    def length_m(self) -> float:
+        return sum(math.dist(a, b) for a, b in pairwise(self.line))
+
+    @property
+    def leaves_deg(self) -> float:
+        """The bearing of its leg at its start."""
+        return bearing_deg(*self.line[:2])
+
+    @property
+    def comes_from_deg(self) -> float:
+        """The bearing of its leg at its end."""
+        return bearing_deg(*self.line[:-3:-1])
+
     def bend_deg(self, onto: "Road") -> float:
         """How far a driver turns to enter `onto`; positive is left."""
-        return (onto.start.bearing_deg(onto.end) - self.start.bearing_deg(self.end) + 180) % 360 - 180
+        return (onto.leaves_deg - bearing_deg(*self.line[-2:]) + 180) % 360 - 180
 
     def exits(self) -> list["Road"]:
         """The roads that leave this one's end, from right to left, without the way back."""
@@ -86,6 +135,8 @@ class Movement:
     target: Road
     turn: Turn
     links: list[tuple[int, int]]  # from lane, to lane; 0 is the rightmost lane for vehicles
+    driving: dict[str, float] = field(default_factory=dict)
+    """Further attributes of its SUMO connections, such as `speed`."""
 
     @property
     def lanes(self) -> list[int]:
@@ -101,23 +152,23 @@ class Movement:
 
 @dataclass(eq=False)
 class Crossing:
-    """A crossing at `node` over the street that leads to `towards`."""
+    """A crossing over the roads of one leg."""
 
     node: Node
-    towards: Node
+    incoming: list[Road]
+    outgoing: list[Road]
 
-    @property
-    def incoming(self) -> list[Road]:
-        return [road for road in self.node.incoming if road.start is self.towards]
-
-    @property
-    def outgoing(self) -> list[Road]:
-        return [road for road in self.node.outgoing if road.end is self.towards]
+    @classmethod
+    def over(cls, node: Node, towards: Node) -> Self:
+        incoming = [road for road in node.incoming if road.start is towards]
+        return cls(node, incoming, [road for road in node.outgoing if road.end is towards])
 
     @property
     def length_m(self) -> float:
         lanes = [road.stop_line_lanes for road in self.incoming] + [road.lanes for road in self.outgoing]
-        return LANE_WIDTH_M * sum(lanes)
+        median_m = sum(road.inside_m(len(road.pieces)) for road in self.incoming)
+        median_m += sum(road.median_m for road in self.outgoing)
+        return LANE_WIDTH_M * sum(lanes) + (median_m if self.incoming and self.outgoing else 0)
 
 
 Stream = Movement | Crossing
@@ -129,49 +180,19 @@ def conflict(a: Stream, b: Stream) -> bool:
         return isinstance(b, Movement) and (b.source in a.incoming or b.target in a.outgoing)
     if isinstance(b, Crossing):
         return conflict(b, a)
-    node = a.source.end
-    if b.source.end is not node or a.source is b.source:
+    if b.source.end is not a.source.end or a.source is b.source:
         return False
     if a.target is b.target:
         return True
     # On a circle round the junction a street's way in lies just anticlockwise of its way out.
-    low, high = sorted((node.bearing_deg(a.source.start) + 1e-6, node.bearing_deg(a.target.end)))
-    return (low < node.bearing_deg(b.source.start) + 1e-6 < high) != (low < node.bearing_deg(b.target.end) < high)
+    low, high = sorted((a.source.comes_from_deg + 1e-6, a.target.leaves_deg))
+    return (low < b.source.comes_from_deg + 1e-6 < high) != (low < b.target.leaves_deg < high)
 
 
-def connect(road: Road, left_lanes: int = 0, right_lanes: int = 0, u_turn: bool = False, fan_out: bool = True) -> None:
-    """Share a road's stop-line lanes among its exits, reserving lanes for the turns as far as there is room.
-
-    With `fan_out` a turn may enter any lane of its target, so that drivers need not change lanes after it.
-    """
-    exits, lanes = road.exits(), road.stop_line_lanes
-    main = min(exits, key=lambda target: abs(road.bend_deg(target)))
-    rights, lefts = exits[: exits.index(main)], exits[exits.index(main) + 1 :]
-    left_lanes = min(left_lanes, lanes - 1, lefts[0].lanes) if lefts else 0
-    right_lanes = min(right_lanes, lanes - 1 - left_lanes) if rights else 0
-    # Lanes that the main exit cannot take become turn lanes before any has to merge.
-    if lefts:
-        left_lanes = max(left_lanes, min(lanes - right_lanes - main.lanes, lefts[0].lanes))
-    if rights:
-        right_lanes = max(right_lanes, min(lanes - left_lanes - main.lanes, rights[-1].lanes))
-    for target in exits:
-        if target is main:
-            used = range(right_lanes, lanes - left_lanes)
-        else:
-            used = range(max(right_lanes, 1)) if target in rights else range(lanes - max(left_lanes, 1), lanes)
-        bend = road.bend_deg(target)
-        turn: Turn = "left" if bend > 0 else "right"
-        if target is main and abs(bend) < STRAIGHT_WITHIN_DEG:
-            turn = "straight"
-        road.movements.append(Movement(road, target, turn, _links(used, target.lanes, turn, fan_out)))
-    for target in road.end.outgoing:
-        if u_turn and target.end is road.start:
-            road.movements.append(Movement(road, target, "back", [(lanes - 1, target.lanes - 1)]))
-
-
-def _links(used: range, target_lanes: int, turn: Turn, fan_out: bool) -> list[tuple[int, int]]:
+def lane_links(used: Sequence[int], target_lanes: int, turn: Turn, fan_out: bool) -> list[tuple[int, int]]:
+    """A turn enters the nearest lanes. With `fan_out` it may enter any, and drivers need not change lanes after it."""
     spare = max(target_lanes - len(used), 0)
-    shift = spare if turn == "left" else min(spare, used[0]) if turn == "straight" else 0
+    shift = spare if turn in ("left", "back") else min(spare, used[0]) if turn == "straight" else 0
     links = [(lane, min(shift + number, target_lanes - 1)) for number, lane in enumerate(used)]
     if fan_out:
         links += [(used[0], lane) for lane in range(shift)]
