@@ -10,9 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from signalctl.agents import AgentFactory, find_agent
 from signalctl.agents.actions import ACTIONS
 from signalctl.agents.views import HIGHEST, VIEWS
-from signalctl.envs.rewards import REWARDS, SAMPLE_TICKS, Reward
+from signalctl.envs.rewards import REWARDS, SAMPLE_TICKS, LoopView, Reward
 from signalctl.episode.loop import ControlLoop
-from signalctl.episode.run import check, trips_of
+from signalctl.episode.run import check, finish, trips_of
 from signalctl.errors import InputError, SignalctlError
 from signalctl.network.model import Network
 from signalctl.scenario.spec import Scenario
@@ -100,22 +100,22 @@ class Simulation:
             self.bounds = float(np.finfo(np.float32).min), float(np.finfo(np.float32).max)
         else:
             self._view, self.bounds = VIEWS[options.observation](network), (0.0, HIGHEST)
-        self.sizes, self.phase_counts = self._view.sizes, network.spans["phases"]
+        self.sizes, self.phase_counts = self._view.sizes, network.spans["phases"].copy()
         self.interval_s = ACTIONS[options.action](network, options.interval_s).ticks * network.tick_s
         self._width = int(self.sizes.max())
         self._has_phase = np.arange(self.phase_counts.max()) < self.phase_counts[:, None]
-        self.loop: ControlLoop | None = None
+        self._loop: ControlLoop | None = None
         """While an episode runs in this process."""
 
     def reset(self, seed: int) -> Step:
         self.close()
-        self.loop = loop = ControlLoop(self.site, seed, record=False)
+        self._loop = loop = ControlLoop(self.site, seed, record=False)
         self._action = ACTIONS[self.options.action](loop.network, self.options.interval_s)
         self._agent = self._others(loop.network, self.site.scenario, loop.agent_rng) if self._others else None
         return self._outcome(loop, np.zeros(len(self.ids)), np.zeros(len(self.ids)), np.zeros((0, len(self.ids))))
 
     def step(self, actions: np.ndarray) -> Step:
-        loop, action = self.loop, self._action
+        loop, action = self._loop, self._action
         if loop is None:
             raise SignalctlError("no episode is running: call reset()")
         observation, override = loop.observation, loop.shield.signals["override"]
@@ -128,7 +128,7 @@ class Simulation:
                 loop.step(np.where(self._ours, requests, self._agent.act(observation)) if self._agent else requests)
                 reasons[tick - 1] = override
                 if loop.done or tick == action.ticks or tick % SAMPLE_TICKS == 0:
-                    rewards += np.multiply(self._reward(loop), loop.time_s - sampled_s)
+                    rewards += np.multiply(self._reward(LoopView(loop)), loop.time_s - sampled_s)
                     sampled_s = loop.time_s
                 if loop.done:
                     break
@@ -140,9 +140,8 @@ class Simulation:
         overridden_s = (reasons[:, :, None] == _REASONS).sum(axis=0) * loop.network.tick_s
         seen, trips = self._view(observation, self._width), None
         if loop.done:
-            loop.finish()
-            trips = trips_of(loop) | {"seed": loop.seed}
-            del trips["fuel_kg"], trips["co2_kg"], trips["bus_delay_s"]  # Only `run` measures these.
+            trips = trips_of(loop, finish(loop)) | {"seed": loop.seed}
+            del trips["fuel_kg"], trips["co2_kg"]  # Only `run` measures these.
             self.close()
         return Step(loop.time_s, seen, masks, observation.phase.copy(), rewards, cut_green_s, overridden_s, trips)
 
@@ -160,6 +159,6 @@ class Simulation:
         return [info | {"trips": step.trips} for info in infos] if step.trips else infos
 
     def close(self) -> None:
-        if self.loop:
-            self.loop.close()
-        self.loop = None
+        if self._loop:
+            self._loop.close()
+        self._loop = None

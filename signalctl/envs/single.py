@@ -66,5 +66,5 @@ class SignalEnv(gymnasium.Env):
 
     def _own(self, step: Step) -> tuple[np.ndarray, dict[str, Any]]:
         info = self.simulation.infos(step)[self._number]
-        self._mask = step.masks[self._number, : self.simulation.phase_counts[self._number]]
+        self._mask = step.masks[self._number, : self.simulation.phase_counts[self._number]].copy()
         return step.observations[self._number, : self.simulation.sizes[self._number]], info

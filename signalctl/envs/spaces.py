@@ -39,3 +39,11 @@ def stacked(simulation: Simulation, actions: Mapping[int, Any]) -> np.ndarray:
 def episode_seed(seed: int | None, rng: np.random.Generator) -> int:
     """A given seed goes to SUMO, as in `run`. Others are drawn far from those that comparisons use."""
     return int(rng.integers(FIRST_TRAINING_SEED, MAX_SEED) if seed is None else seed % (MAX_SEED + 1))
+
+
+def for_training(seed: int | None) -> int | None:
+    """A seed that comparisons may use is moved up among the training seeds."""
+    if seed is None:
+        return None
+    seed %= MAX_SEED + 1
+    return seed if seed >= FIRST_TRAINING_SEED else FIRST_TRAINING_SEED + seed

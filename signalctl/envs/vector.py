@@ -47,11 +47,11 @@ class SignalVecEnv(VecEnv):
         super().__init__(edges[-1], spaces.observation_space(first, size), spaces.action_space(first, phases))
 
     def reset(self) -> np.ndarray:
-        """After `seed(n)`, the simulations start on seeds n, n + 1 and so on."""
+        """Learners pass their own seed to `seed(n)`, so the simulations start on training seeds n, n + 1, ..."""
         if self._seeds[0] is not None:
             self._rng = np.random.default_rng(self._seeds[0])
         for host, seed in zip(self._hosts, self._seeds, strict=False):
-            host.reset(spaces.episode_seed(seed, self._rng))
+            host.reset(spaces.episode_seed(spaces.for_training(seed), self._rng))
         for host, slots in zip(self._hosts, self._slots, strict=True):
             self.reset_infos[slots] = self._store(host, host.wait(), slots)
         self._reset_seeds()

@@ -14,15 +14,16 @@ from stable_baselines3.common import env_checker
 from signalctl.agents import Agent
 from signalctl.agents.policy import Policy
 from signalctl.envs import SignalEnv, SignalVecEnv, parallel_env, save_policy
-from signalctl.episode.loop import FIRST_TRAINING_SEED
+from signalctl.episode.loop import FIRST_TRAINING_SEED, Site
 from signalctl.episode.run import run_episode
 from signalctl.errors import InputError, SignalctlError
 from signalctl.scenario.spec import load
 from signalctl.simulator.simulator import Simulator
 
+SEED = FIRST_TRAINING_SEED + 3
 SHORT = {"end_s": 60}
 LONGER = {"end_s": 203}  # no multiple of the interval
-TRIP_FIGURES = ("delay_s", "travel_time_s", "stops", "vehicles", "unfinished")
+TRIP_FIGURES = ("delay_s", "person_delay_s", "travel_time_s", "stops", "vehicles", "unfinished")
 
 
 @pytest.fixture(autouse=True)
@@ -46,7 +47,7 @@ def trips(figures):
     return {name: figures[name] for name in TRIP_FIGURES}
 
 
-def finish(env, choose, seed=3):
+def finish(env, choose, seed=SEED):
     """The rewards and infos of one episode of a Gymnasium environment."""
     observation, _ = env.reset(seed=seed)
     rewards, infos, truncated = [], [], False
@@ -60,7 +61,7 @@ def finish(env, choose, seed=3):
 
 @pytest.fixture(scope="module")
 def through_run(tmp_path_factory):
-    return trips(run_episode(load("corridor", LONGER), Scripted, 3, tmp_path_factory.mktemp("run")))
+    return trips(run_episode(load("corridor", LONGER), Scripted, SEED, tmp_path_factory.mktemp("run")))
 
 
 @pytest.mark.parametrize("options", [{}, {"action": "split", "observation": "lanes", "reward": "queue"}])
@@ -80,7 +81,7 @@ def test_two_open_environments_repeat_each_other():
 
 def test_pettingzoo_gives_the_trips_of_run(through_run):
     env, decision = parallel_env("corridor", overrides=LONGER), 0
-    env.reset(seed=3)
+    env.reset(seed=SEED)
     while env.agents:
         actions = {id: scripted(decision, n, env.action_space(id).n) for n, id in enumerate(env.agents)}
         *_, truncations, infos = env.step(actions)
@@ -101,7 +102,7 @@ def test_other_signals_keep_their_programs(tmp_path):
     env = SignalEnv("corridor", overrides=LONGER)
     _, infos = finish(env, lambda decision, _: scripted(decision, 0, env.action_space.n))
     alone = load("corridor", LONGER | {"signals": [env.signal]})
-    assert trips(infos[-1]["trips"]) == trips(run_episode(alone, Scripted, 3, tmp_path))
+    assert trips(infos[-1]["trips"]) == trips(run_episode(alone, Scripted, SEED, tmp_path))
 
 
 def test_the_vector_environment_pads_restarts_and_gives_the_trips_of_run(through_run):
@@ -117,7 +118,7 @@ def test_the_vector_environment_pads_restarts_and_gives_the_trips_of_run(through
         _, _, dones, infos = env.step(np.array([scripted(decision, n, count) for n, count in enumerate(counts)]))
     assert dones.all() and all(info["TimeLimit.truncated"] for info in infos)
     assert trips(infos[0]["trips"]) == through_run
-    assert infos[-1]["trips"]["seed"] == 4
+    assert infos[-1]["trips"]["seed"] == SEED + 1
     for _ in range(3):
         *_, infos = env.step(np.full(env.num_envs, counts.max() - 1))
     assert infos[counts.argmin()]["phase"] == 0 and infos[0]["time_s"] == 15
@@ -133,6 +134,46 @@ def test_each_episode_has_a_new_seed_and_the_series_repeats():
     first, *later = seeds()
     assert first == 7 and min(later) >= FIRST_TRAINING_SEED and later[0] != later[1]
     assert seeds() == [first, *later]
+
+
+def test_a_learners_seed_is_not_one_that_compare_uses():
+    env, seeds = SignalVecEnv("junction", overrides={"end_s": 10}), []
+
+    def note(local, _):
+        seeds.extend(info["trips"]["seed"] for info in local["infos"] if "trips" in info)
+        return True
+
+    PPO("MlpPolicy", env, n_steps=4, batch_size=4, n_epochs=1, seed=1).learn(4, note)
+    env.close()
+    assert len(set(seeds)) == 2 and min(seeds) >= FIRST_TRAINING_SEED
+
+
+@pytest.mark.parametrize("combined", [False, True])
+def test_the_scenario_decides_the_phases(combined):
+    overrides = {"rules.combine_phases": combined}
+    counts = [len(signal.phases) for signal in Site.of(load("junction", overrides)).network.signals]
+    assert [SignalEnv("junction", overrides=overrides).action_space.n] == counts
+    assert [space.n for space in parallel_env("junction", overrides=overrides).action_spaces.values()] == counts
+    assert [SignalVecEnv("junction", overrides=overrides).action_space.n] == counts
+
+
+def test_writing_to_what_an_environment_hands_out_changes_nothing():
+    def episode(spoil):
+        def reward(loop):
+            assert not hasattr(loop, "shield") and not hasattr(loop, "sensors")
+            return [0.0]
+
+        with SignalEnv("junction", overrides=LONGER, reward=reward) as env:
+            (observation, info), truncated, seen = env.reset(seed=1), False, []
+            while not truncated:
+                seen.append(observation.tolist())
+                for array in (observation, info["action_mask"], env.action_masks()) * spoil:
+                    array[:] = 1
+                seen.append(env.action_masks().tolist())
+                observation, _, _, truncated, info = env.step(len(seen) // 4 % 2)
+        return seen, info["trips"]
+
+    assert episode(spoil=True) == episode(spoil=False)
 
 
 def test_info_shows_masks_overrides_and_costs():
@@ -205,6 +246,6 @@ def test_a_saved_model_acts_in_run_as_it_does_in_its_environment(algorithm, opti
         weights.data.normal_(0, 0.3)
     _, infos = finish(env, lambda _, observation: model.predict(observation, deterministic=True)[0])
     save_policy(model, tmp_path / "policy")
-    result = run_episode(load("junction", LONGER), str(tmp_path / "policy"), 3, tmp_path / "run")
+    result = run_episode(load("junction", LONGER), str(tmp_path / "policy"), SEED, tmp_path / "run")
     assert trips(result) == trips(infos[-1]["trips"])
     assert Policy.load(tmp_path / "policy").method == algorithm.__name__.lower()
