@@ -1,6 +1,7 @@
 import json
 import re
 import threading
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -14,7 +15,7 @@ from signalctl.driving.prompts import finetuning_examples, read_speed
 from signalctl.driving.rollout import rollout, spacing_mse_m2
 from signalctl.errors import InputError, SignalctlError
 
-pytest.importorskip("openai")
+pytest.importorskip("urllib3")
 KEY = "sk-test-0123456789"
 
 
@@ -25,16 +26,23 @@ def last(series, messages):
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server = self.server
-        messages = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"]
+        asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        messages = asked["messages"]
+        server.requests.append((self.path, dict(self.headers), asked))
         server.keys.append(self.headers["Authorization"])
         trouble = server.trouble(len(server.keys))
+        for name in (name for name in server.unsupported if name in asked):
+            self.send_response(400)
+            self.end_headers()
+            self.wfile.write(json.dumps({"error": {"message": f"Unsupported parameter: '{name}'"}}).encode())
+            return
         if trouble == "timeout":
             server.closing.wait()
             return
         body = json.dumps({"choices": [{"message": {"content": server.answer(messages)}}]})
         self.send_response(trouble if isinstance(trouble, int) else 200)
         self.send_header("Content-Type", "application/json")
-        self.send_header("retry-after-ms", "1")
+        self.send_header("Location", server.elsewhere)
         self.end_headers()
         self.wfile.write((f"refused {self.headers['Authorization']}" if trouble else body).encode())
 
@@ -42,10 +50,12 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-@pytest.fixture
-def server():
+@contextmanager
+def mock():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.keys, server.trouble, server.closing = [], lambda _: None, threading.Event()
+        server.requests, server.unsupported, server.elsewhere = [], (), ""
+        server.url = f"http://127.0.0.1:{server.server_port}"
         server.answer = lambda messages: f"I match the leader. #### speed: {last('leader', messages)} ####"
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
@@ -54,12 +64,23 @@ def server():
 
 
 @pytest.fixture
+def server():
+    with mock() as server:
+        yield server
+
+
+@pytest.fixture
+def stranger():
+    with mock() as server:
+        yield server
+
+
+@pytest.fixture
 def evaluate(server, sample, tmp_path, monkeypatch):
     monkeypatch.setattr("signalctl.driving.plots.plot_trajectories", lambda *_: None)
 
     def run(**options):
-        url = f"http://127.0.0.1:{server.server_port}/v1"
-        follower = jobs.language_follower(tmp_path, 2, url=url, model="mock", **options)
+        follower = jobs.language_follower(tmp_path, 2, url=f"{server.url}/v1", model="mock", **options)
         return jobs.evaluate(sample / "pairs-test.csv", follower, tmp_path, limit=2)
 
     return run
@@ -123,6 +144,40 @@ def test_an_outage_loses_no_answer_and_leaks_no_key(server, evaluate, tmp_path, 
     server.keys, server.trouble = [], lambda _: None
     assert evaluate()["fallback_rate"] == 0 and len(server.keys) == 14
     assert KEY not in str(failure.value) + "".join(path.read_text() for path in tmp_path.rglob("*.*"))
+
+
+def test_the_environment_adds_no_host_and_no_header(server, stranger, evaluate, monkeypatch):
+    for name in ("HTTP_PROXY", "http_proxy", "ALL_PROXY", "OPENAI_BASE_URL"):
+        monkeypatch.setenv(name, stranger.url)
+    for name in ("NO_PROXY", "no_proxy"):
+        monkeypatch.delenv(name, raising=False)
+    for name in ("OPENAI_CUSTOM_HEADERS", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
+        monkeypatch.setenv(name, "X-Private: private")
+    assert evaluate()["fallback_rate"] == 0
+    assert not stranger.requests
+    assert "private" not in str(server.requests).lower()
+
+
+def test_a_proxy_that_the_user_names_is_used(server, stranger, evaluate, monkeypatch):
+    monkeypatch.setenv("SIGNALCTL_LLM_PROXY", stranger.url)
+    evaluate()
+    assert {path for path, *_ in stranger.requests} == {f"{server.url}/v1/chat/completions"}
+    assert not server.requests
+
+
+@pytest.mark.parametrize("status", [302, 307, 308])
+def test_a_redirect_is_named_and_not_followed(server, stranger, evaluate, status):
+    server.trouble, server.elsewhere = lambda _: status, f"{stranger.url}/v1/chat/completions"
+    with pytest.raises(SignalctlError, match=f"redirects to {stranger.url}"):
+        evaluate()
+    assert not stranger.requests
+
+
+def test_a_model_that_rejects_max_tokens_and_temperature_drives(server, evaluate):
+    server.unsupported = "max_tokens", "temperature"
+    assert evaluate()["fallback_rate"] == 0
+    assert server.requests[-1][2]["max_completion_tokens"] == 400
+    assert len(server.requests) < 44 + 8
 
 
 @pytest.mark.parametrize("url", ["", "127.0.0.1/v1", "http://me:secret@127.0.0.1/v1"])
