@@ -13,16 +13,19 @@ from signalctl.errors import InputError
 
 FOOT_M = 0.3048
 COLUMNS = ("vehicle_id", "frame_id", "local_y", "v_length", "v_vel", "lane_id", "preceding")
-# The original freeway files have these columns and no header.
-TEXT_FILE_COLUMNS = (
+# The original files have no header. Those of the arterials have six columns more than those of the freeways.
+_VEHICLE = (
     *("vehicle_id", "frame_id", "total_frames", "global_time", "local_x", "local_y", "global_x", "global_y"),
-    *("v_length", "v_width", "v_class", "v_vel", "v_acc", "lane_id", "preceding", "following", "spacing", "headway"),
+    *("v_length", "v_width", "v_class", "v_vel", "v_acc", "lane_id"),
 )
+_ROUTE = ("o_zone", "d_zone", "int_id", "section_id", "direction", "movement")
+_NEIGHBOURS = ("preceding", "following", "spacing", "headway")
+TEXT_FILES = ((*_VEHICLE, *_NEIGHBOURS), (*_VEHICLE, *_ROUTE, *_NEIGHBOURS))
 _CAR = ["recording", "vehicle_id", "frame_id"]
 
 
 def read_trajectories(path: Path) -> pd.DataFrame:
-    rows = read_table(path, COLUMNS, ("global_time", "location"), ("location",), TEXT_FILE_COLUMNS)
+    rows = read_table(path, COLUMNS, ("global_time", "location"), ("location",), TEXT_FILES)
     # The data portal joins recordings that each count vehicles and frames from 1. Their clocks tell them apart.
     marks = pd.DataFrame({"location": rows.get("location", ""), "start": 0}, index=rows.index)
     if "global_time" in rows:

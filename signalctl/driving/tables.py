@@ -34,9 +34,12 @@ def read_table(
     required: Sequence[str],
     optional: Sequence[str] = (),
     text: Sequence[str] = (),
-    headerless: Sequence[str] = (),
+    headerless: Sequence[Sequence[str]] = (),
 ) -> pd.DataFrame:
-    """The named columns, as finite numbers unless in `text`. A file of bare numbers has the columns `headerless`."""
+    """The named columns, as finite numbers unless in `text`.
+
+    A file of bare numbers has the columns of the `headerless` layout of its width.
+    """
     if not path.is_file():
         raise InputError(f"{path}: no such file")
     if path.stat().st_size > MAX_BYTES:
@@ -70,10 +73,11 @@ def _open(path: Path) -> IO[str]:
     return opener(path, "rt", encoding="utf-8-sig", errors="replace")
 
 
-def _find_layout(path: Path, required: Sequence[str], headerless: Sequence[str]) -> _Layout:
+def _find_layout(path: Path, required: Sequence[str], headerless: Sequence[Sequence[str]]) -> _Layout:
     with _open(path) as file:
         lines = list(islice(iter(lambda: file.readline(MAX_LINE_CHARACTERS), ""), HEADER_WITHIN_LINES))
-    missing = list(required)
+    missing, width, by_width = list(required), 0, {len(names): list(names) for names in headerless}
+    seen: set[tuple[str, int]] = set()
     for number, line in enumerate(lines):
         for separator in (",", ";", "\t", "|", WHITESPACE):
             cells = line.split() if separator == WHITESPACE else next(csv.reader([line], delimiter=separator), [])
@@ -81,11 +85,22 @@ def _find_layout(path: Path, required: Sequence[str], headerless: Sequence[str])
             absent = [name for name in required if name not in names]
             if not absent:
                 return _Layout(separator, names, number + 1)
-            if cells and len(cells) == len(headerless) and all(re.fullmatch(r"[-\d.eE+]+", cell) for cell in cells):
-                return _Layout(separator, list(headerless), number)
+            if len(cells) > 1 and all(re.fullmatch(r"[-+]?[\d.,]+(e[-+]?\d+)?", cell.strip(), re.I) for cell in cells):
+                # Under as many names, the numbers are of some other layout.
+                if len(cells) in by_width and (separator, len(cells)) not in seen:
+                    return _Layout(separator, by_width[len(cells)], number)
+                width = width or len(cells)
+            seen.add((separator, len(cells)))
             missing = min(missing, absent, key=len)
-    hint = "; is it a UTF-8 CSV file?" if len(missing) == len(required) else ""
-    raise InputError(f"{path}: no column called {', '.join(missing)}{hint}")
+    text = "".join(lines)
+    if not text.strip():
+        raise InputError(f"{path}: is empty")
+    if "\0" in text:
+        raise InputError(f"{path}: is not UTF-8 text; save it as CSV in UTF-8")
+    if width and not re.search("[a-df-z]", text, re.I):
+        known = f"only files of {' or '.join(map(str, by_width))} can do without; " if by_width else ""
+        raise InputError(f"{path}: has {width} columns and no header; {known}name the columns {', '.join(required)}")
+    raise InputError(f"{path}: no column called {', '.join(missing)}")
 
 
 def _read_cells(path: Path, layout: _Layout, wanted: list[str], text: Sequence[str]) -> pd.DataFrame:

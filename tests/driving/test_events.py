@@ -103,10 +103,35 @@ def test_recordings_that_reuse_numbers_stay_apart(tmp_path):
         extracted(tmp_path, pd.concat([early, late]).drop(columns="Global_Time"))
 
 
-def test_the_original_text_files_have_no_header(tmp_path):
-    table = trajectories().rename(columns=str.lower).reindex(columns=ngsim.TEXT_FILE_COLUMNS, fill_value=0)
+@pytest.mark.parametrize("columns", ngsim.TEXT_FILES, ids=["freeway", "arterial"])
+def test_the_original_text_files_have_no_header(tmp_path, columns):
+    table = trajectories().rename(columns=str.lower).reindex(columns=columns, fill_value=0)
     path = saved(tmp_path, table.to_string(header=False, index=False))
     assert list(jobs.extract_events(path, tmp_path).values()) == [2, 1]
+
+
+def test_an_arterial_recording_reads_alike_without_its_header(recorded_data, tmp_path):
+    portal = recorded_data / "ngsim-peachtree-portal.csv.gz"
+    bare = saved(tmp_path, pd.read_csv(portal).drop(columns="Location").to_csv(sep=" ", header=False, index=False))
+    assert np.array_equal(ngsim.read_trajectories(bare), ngsim.read_trajectories(portal))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (("1.5 " * 20 + "\n") * 3, "has 20 columns and no header; only files of 18 or 24"),
+        ("id,t,x\n1,2,3\n", "no column called vehicle_id, .*preceding$"),
+        (",".join("abcdefghijklmnopqrst") + "\n" + "1," * 19 + "1\n", "no column called vehicle_id"),
+        ("Vehicle_ID," + "x," * 16 + "y\n" + "1," * 17 + "1\n", "no column called frame_id"),
+        ("x," * 17 + "y\n" + "1," * 17 + "1\n", "no column called vehicle_id"),
+        ("PK\3\4\0\0", "not UTF-8 text"),
+        ("\n", "is empty"),
+    ],
+    ids=["bare", "other names", "wide", "some names", "other names and a known width", "binary", "empty"],
+)
+def test_an_unknown_layout_is_refused_with_its_cause(tmp_path, text, cause):
+    with pytest.raises(InputError, match=f"input.csv: .*{cause}"):
+        ngsim.read_trajectories(saved(tmp_path, text))
 
 
 def test_extraction_keeps_its_input_and_defuses_formulas(tmp_path):
