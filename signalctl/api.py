@@ -53,14 +53,16 @@ def compare(
     cluster: str | None = None,
     timeout_s: float = plan.DEFAULT_TIMEOUT_S,
     backend: Literal["libsumo", "traci"] = "libsumo",
+    reuse: bool = False,
 ) -> "Results":
     """Run each agent on the same seeds, on all cores. `runs`, `summary` and `differences` are DataFrames.
 
-    A mapping of agents gives their labels. With `out`, files are kept there and finished runs are reused;
-    without, they last until Python exits.
+    A mapping of agents gives their labels. With `out`, files are kept there and finished runs are reused,
+    those of your own agents only with `reuse`. Without `out`, they last until Python exits.
     """
     contenders = plan.labelled(DEFAULT_AGENTS if agents is None else agents)
-    study = plan.Study([plan.Case(load(scenario, overrides))], contenders, plan.seed_list(seeds), timeout_s, backend)
+    cases = [plan.Case(load(scenario, overrides))]
+    study = plan.Study(cases, contenders, plan.seed_list(seeds), timeout_s, backend, reuse=reuse)
     return _run_study(study, out, workers, cluster)
 
 
@@ -71,18 +73,20 @@ def batch(
     overrides: Mapping[str, Any] | None = None,
     workers: int | None = None,
     cluster: str | None = None,
+    reuse: bool = False,
 ) -> "Results":
     """Run a study file's scenarios x agents x seeds x swept settings. Otherwise as `compare`."""
-    return _run_study(read_study(Path(study), overrides), out, workers, cluster)
+    return _run_study(read_study(Path(study), overrides, reuse), out, workers, cluster)
 
 
 def _run_study(study: plan.Study, out: str | Path | None, workers: int | None, cluster: str | None) -> "Results":
+    from signalctl.report import write_report
     from signalctl.study.engine import run_study
 
     if out is None:
         out = tempfile.mkdtemp(prefix="signalctl-")
         atexit.register(shutil.rmtree, out, ignore_errors=True)
-    results = run_study(study, Path(out), workers, cluster)
+    results = run_study(study, Path(out), workers, cluster, report=write_report)
     if failed := len(results.failures):
         message = f"{failed} of {len(study)} runs failed, the first with: {results.failures.error.iloc[0]}"
         if failed == len(study):

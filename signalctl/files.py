@@ -1,31 +1,10 @@
-"""Writing results so that a reader never meets half of one, and nothing else is lost."""
+"""Writing a file so that a reader never meets half of it."""
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-from signalctl.errors import InputError
-
-# Each of these marks a folder whose `result.json` is the only record of long work.
-_KEPT_WORK = {"policy.safetensors": "a policy", "model.json": "a driving model", ".lock": "a study"}
-
-
-def check_out(out: Path, names: Iterable[str], mark: str) -> None:
-    """Refuse a folder in which writing `names` would lose something. `mark` shows that such files there are ours."""
-    for file in (place for place in (out, *out.parents) if place.is_file()):
-        raise InputError(f"{out}: cannot be the output folder, since {file.name} is a file")
-    taken = [name for name in names if (out / name).exists()]
-    if taken and not (out / mark).exists():
-        raise InputError(f"{out / taken[0]}: would be overwritten; give another --out")
-    for other in (other for other in _KEPT_WORK if "result.json" in taken and other != mark and (out / other).exists()):
-        raise InputError(f"{out}: holds {_KEPT_WORK[other]}, whose result.json would be lost; give another --out")
-
-
-def spare_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
-    for lost in {path.resolve() for path in outputs} & {path.resolve() for path in inputs}:
-        raise InputError(f"{lost}: is one of the inputs, and would be overwritten; give another --out")
 
 
 def file_digest(path: Path) -> str:

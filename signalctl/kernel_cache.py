@@ -24,6 +24,8 @@ from numba.extending import is_jitted
 from signalctl.cache import cache_folder
 from signalctl.files import atomic
 
+_NUMBA_SETTINGS: Any = numba.config
+
 
 class KernelCache(NullCache):
     def __init__(self, kernel: Any) -> None:
@@ -46,14 +48,14 @@ class KernelCache(NullCache):
 
     def _file(self, signature: Any) -> Path:
         machine = self._kernel.targetctx.codegen().magic_tuple()
-        tools = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK, numba.config.OPT
+        tools = sys.version, numba.__version__, np.__version__, _NUMBA_SETTINGS.BOUNDSCHECK, _NUMBA_SETTINGS.OPT
         facts = repr([machine, tools, *_facts((self._kernel, signature), set())])
         return _folder() / f"{self._kernel.__name__}-{hashlib.sha256(facts.encode()).hexdigest()[:24]}"
 
 
 @cache
 def _folder() -> Path:
-    return Path(numba.config.CACHE_DIR or cache_folder(), "kernels")
+    return Path(_NUMBA_SETTINGS.CACHE_DIR or cache_folder(), "kernels")
 
 
 def _facts(value: Any, seen: set[FunctionType]) -> Iterator[Any]:

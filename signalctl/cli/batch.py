@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from signalctl.cli.compare import AsJson, Cluster, WorkerCount
+from signalctl.cli.compare import AsJson, Cluster, Reuse, WorkerCount
 from signalctl.cli.options import End, Out, Settings, overrides_from
 
 
@@ -16,12 +16,13 @@ def batch(
     out: Out = Path("results/batch"),
     workers: WorkerCount = None,
     cluster: Cluster = None,
+    reuse: Reuse = False,
     as_json: AsJson = False,
 ) -> None:
     """Run a study unattended; the same command resumes it."""
     from signalctl.study.study_file import read_study
 
-    study = read_study(file, overrides_from(settings, end))
+    study = read_study(file, overrides_from(settings, end), reuse)
     from signalctl.cli.study_output import run_and_print
 
     run_and_print(study, out, workers, cluster, as_json)

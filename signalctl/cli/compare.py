@@ -10,6 +10,7 @@ from signalctl.cli.options import End, Out, Settings, Source, note_shadowed, sce
 
 WorkerCount = Annotated[int | None, typer.Option(min=1, help="Episodes at once.  [default: one per usable core]")]
 Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Ray cluster.")]
+Reuse = Annotated[bool, typer.Option("--reuse", help="Reuse stored runs of your own agents too.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")]
 
 
@@ -27,13 +28,14 @@ def compare(
     workers: WorkerCount = None,
     cluster: Cluster = None,
     timeout: Annotated[float, typer.Option(help="Seconds after which an episode counts as hung.")] = 3600,
+    reuse: Reuse = False,
     as_json: AsJson = False,
 ) -> None:
     """Run several agents on the same seeds and say which is best."""
     from signalctl.study.plan import Case, Study, labelled, seed_list
 
     case = Case(scenario_from(source, settings, end))
-    study = Study([case], labelled(agents), seed_list(seeds, first_seed), timeout, backend)
+    study = Study([case], labelled(agents), seed_list(seeds, first_seed), timeout, backend, reuse=reuse)
     note_shadowed(study.agents)
     from signalctl.cli.study_output import run_and_print
 

@@ -24,6 +24,7 @@ def retime(
     """Search for better fixed-time cycles, splits and offsets, and say whether to adopt them."""
     scenario = scenario_from(source, settings, end)
     from signalctl.cli.study_output import Lines
+    from signalctl.report.retiming import write_page
     from signalctl.retiming import job, search
 
     class Printed(Lines, job.RetimingProgress):
@@ -31,6 +32,6 @@ def retime(
             outcome = "given up" if math.isnan(run.delay_s) else f"{run.delay_s:.1f} s"
             self.say(f"[search {number}] {run.origin}: {outcome}; the best has {run.best_delay_s:.1f} s of delay")
 
-    finding = job.retime(scenario, out, job.Settings(minutes, runs, seeds, min_cycle, workers), Printed())
+    finding = job.retime(scenario, out, job.Settings(minutes, runs, seeds, min_cycle, workers), Printed(), write_page)
     print(finding.sentence)
     print(f"Saved in {out}: {job.PLAN_FILE}, a timing sheet per signal in sheets/, and report.html")

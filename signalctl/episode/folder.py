@@ -15,7 +15,7 @@ _KEPT = ("tripinfo.xml", "signals.xml", "statistics.xml", "sumo.log", "details.n
 
 def check(out: Path, inputs: Iterable[Path]) -> None:
     output = Output(out, Kind.RUN, inputs)
-    output.check(["result.json", *_KEPT, *output.ours()])
+    output.check(["result.json", *_KEPT, *output.recorded()])
 
 
 def merge_logs(folder: Path) -> None:

@@ -41,6 +41,10 @@ class Output:
             raise InputError(f"{self.root}: cannot be the output folder, since {nearest} is read-only")
         self._refuse(names, self.ours())
 
+    def recorded(self) -> list[str]:
+        """The names of the present result's files, changed since or not."""
+        return [name for name, _ in self._listed(self.kind)]
+
     def ours(self) -> dict[str, str]:
         """The SHA-256 by name of each file of the present result that is still as it was written."""
         return {name: digest for name, digest in self._listed(self.kind) if _digest(self.root / name) == digest}

@@ -13,6 +13,7 @@ import pandas as pd
 
 from signalctl.csv_file import write_csv
 from signalctl.files import write_text
+from signalctl.output import Kind, Output
 from signalctl.report import tables
 from signalctl.study.drawn import drawn_runs
 from signalctl.study.results import Results, read_result
@@ -47,7 +48,10 @@ def write_report(
     under two plans, give their rows of `results.runs` one `scenario` and two `agent` labels, and pass those through
     `analyse` first.
     """
-    into = into or results.out
+    if into is None:
+        with Output(results.out, Kind.STUDY).replacing(whole=False) as draft:
+            page_name = write_report(results, draft, title=title, answer=answer, sections=sections).name
+        return results.out / page_name
     # Matplotlib takes half a second to import, which a study that is refused should not wait for.
     from signalctl.report import charts, style
     from signalctl.report.case import Case

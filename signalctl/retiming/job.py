@@ -2,7 +2,9 @@
 
 import json
 import math
+import shutil
 import time
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -13,15 +15,16 @@ from signalctl.csv_file import write_csv
 from signalctl.episode import run as episode
 from signalctl.episode.loop import Site
 from signalctl.errors import InputError
-from signalctl.files import spare_inputs, write_text
-from signalctl.report.retiming import write_page
+from signalctl.files import write_text
+from signalctl.output import Kind, Output
 from signalctl.retiming import check, documents
-from signalctl.retiming.plan import write_plan
+from signalctl.retiming.plan import Plan, write_plan
 from signalctl.retiming.search import Run, Search
 from signalctl.scenario.spec import Scenario
 from signalctl.study import jobs
-from signalctl.study.engine import Progress, run_study
-from signalctl.study.store import TABLES, Store
+from signalctl.study.engine import Progress, all_runs
+from signalctl.study.results import Results
+from signalctl.study.store import TABLES
 from signalctl.workers.pool import Workers
 
 FORMAT_VERSION = 1
@@ -51,28 +54,39 @@ class RetimingProgress(Progress):
 
 
 def retime(
-    scenario: Scenario, out: Path, settings: Settings, progress: RetimingProgress | None = None
+    scenario: Scenario,
+    out: Path,
+    settings: Settings,
+    progress: RetimingProgress | None = None,
+    report: Callable[[Site, Plan, int, Results, str, Path], object] = lambda *_: None,
 ) -> check.Finding:
-    """`out` holds the best plan so far at all times; `result.json` is written last."""
-    until_s, progress = time.monotonic() + 60 * settings.minutes, progress or RetimingProgress()
-    site = _checked(scenario, out, settings)
-    with Store(out).locked(on_wait=partial(progress.waiting, out), further_files=(PLAN_FILE, "sheets", *PAPERS)):
-        search = _search(site, out, settings, until_s, progress)
-        documents.write_sheets(site, search.best, out)
-        write_csv(out / "search.csv", pd.DataFrame(search.runs))
+    """An earlier result in `out` stands until this one is whole. Meanwhile the best plan so far is kept too.
 
-    study = check.check_study(site, out / PLAN_FILE, settings.seeds)
-    results = check.side_by_side(site, run_study(study, out, settings.workers, None, progress, lambda _: None))
-    finding = check.judge(results)
-    results.write()
-    write_page(site, search.best, len(search.runs), results, finding.sentence, out)
-    record = {"format_version": FORMAT_VERSION, "scenario": scenario.name, **asdict(finding)}
-    record |= {"search_runs": len(search.runs), "settings": asdict(settings), "inputs": site.config.hashes()}
-    write_text(out / "result.json", json.dumps(record, indent=1))
+    `report` gets the plan, the number of search runs, the check's results and verdict, and the folder to write in.
+    """
+    until_s, progress = time.monotonic() + 60 * settings.minutes, progress or RetimingProgress()
+    site = _checked(scenario, settings)
+    output = Output(out, Kind.RETIMING, site.config.inputs)
+    output.check([PLAN_FILE, *PAPERS, *TABLES, *output.recorded()])
+    with output.locked(on_wait=partial(progress.waiting, out)):
+        search = _search(site, output, settings, until_s, progress)
+        plan_file = output.saved_so_far(PLAN_FILE)
+        study = check.check_study(site, plan_file, settings.seeds)
+        with all_runs(study, output, settings.workers, None, progress) as runs, output.replacing() as draft:
+            results = check.side_by_side(site, runs)
+            finding = check.judge(results)
+            shutil.copyfile(plan_file, draft / PLAN_FILE)
+            documents.write_sheets(site, search.best, draft)
+            write_csv(draft / "search.csv", pd.DataFrame(search.runs))
+            results.write(draft)
+            report(site, search.best, len(search.runs), results, finding.sentence, draft)
+            record = {"format_version": FORMAT_VERSION, "scenario": scenario.name, **asdict(finding)}
+            record |= {"search_runs": len(search.runs), "settings": asdict(settings), "inputs": site.config.hashes()}
+            write_text(draft / "result.json", json.dumps(record, indent=1))
     return finding
 
 
-def _checked(scenario: Scenario, out: Path, settings: Settings) -> Site:
+def _checked(scenario: Scenario, settings: Settings) -> Site:
     if not 0 < settings.minutes <= MOST_MINUTES:
         raise InputError(f"--minutes must be above 0 and at most {MOST_MINUTES}")
     if not 2 <= settings.seeds <= MOST_SEEDS:
@@ -81,21 +95,17 @@ def _checked(scenario: Scenario, out: Path, settings: Settings) -> Site:
     if not site.network.signals:
         raise InputError(f"{scenario.name}: there is no working road signal to retime")
     site.shield()
-    spare_inputs([out / PLAN_FILE], site.config.inputs)
     return site
 
 
-def _search(site: Site, out: Path, settings: Settings, until_s: float, progress: RetimingProgress) -> Search:
+def _search(site: Site, output: Output, settings: Settings, until_s: float, progress: RetimingProgress) -> Search:
     with Workers(settings.workers, fresh=True, preload=jobs.preload) as workers:
         search = Search(site, workers, settings.min_cycle_s)
-        # An earlier verdict must not stand beside this plan.
-        for stale in [*(out / name for name in (*PAPERS, *TABLES)), *out.glob("sheets/[0-9][0-9]*-*.csv")]:
-            stale.unlink(missing_ok=True)
         check_runs = math.ceil(2 * settings.seeds / workers.count) * CHECK_RUN_COST
         check_runs += math.ceil(2 / workers.count) * DETAILED_RUN_COST
         told = 0
         while True:
-            write_plan(out / PLAN_FILE, site.network.signals, search.best)
+            output.save_so_far(PLAN_FILE, lambda path: write_plan(path, site.network.signals, search.best))
             for run in search.runs[told:]:
                 progress.tried(told := told + 1, run)
             runs_left = (settings.runs or math.inf) - told

@@ -4,7 +4,7 @@ import json
 import logging
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -17,12 +17,13 @@ from signalctl.episode.metrics import FIGURES
 from signalctl.errors import InputError, SignalctlError
 from signalctl.files import atomic
 from signalctl.identity import code_digest, digest
-from signalctl.report import write_report
+from signalctl.output import Kind, Output
 from signalctl.study import jobs
+from signalctl.study.attempts import attempts
 from signalctl.study.drawn import drawn_runs
 from signalctl.study.plan import Case, Study
 from signalctl.study.results import Results, analyse
-from signalctl.study.store import Store, run_folder
+from signalctl.study.store import TABLES, Store, run_folder
 from signalctl.workers.pool import Outcome, Workers
 from signalctl.workers.process import WorkerLost
 
@@ -49,7 +50,8 @@ class _Slot:
     agent: str
     seed: int
     inputs: tuple[jobs.Inputs, jobs.Inputs]
-    folder: str
+    identity: str
+    folder: str = ""
     figures: tuple[Any, ...] | None = None
     notes: str = ""
     error: str | None = None
@@ -81,11 +83,26 @@ def run_study(
     workers: int | None = None,
     cluster: str | None = None,
     progress: Progress | None = None,
-    report: Callable[[Results], object] = write_report,
+    report: Callable[[Results, Path], object] = lambda results, into: None,
 ) -> Results:
-    """A failed run is listed in the results. Bad input, a full disk and interruptions are raised."""
-    progress = progress or Progress()
-    store = Store(out)
+    """A failed run is listed in the results. Bad input, a full disk and interruptions are raised.
+
+    The tables, and the files that `report` writes, replace those of an earlier study once all are written.
+    """
+    output = Output(out, Kind.STUDY)
+    output.check(TABLES)
+    with all_runs(study, output, workers, cluster, progress or Progress()) as results, output.replacing() as draft:
+        results.write(draft)
+        report(results, draft)
+    return results
+
+
+@contextmanager
+def all_runs(
+    study: Study, output: Output, workers: int | None, cluster: str | None, progress: Progress
+) -> Iterator[Results]:
+    """Store each run that is missing, and hold the folder while the caller writes up the results."""
+    store, out = Store(output), output.root
     sys.path.extend(folder for folder in study.import_path if folder not in sys.path)
     new_workers = partial(Workers, workers, fresh=True, preload=jobs.preload, timeout_s=study.timeout_s)
     with ExitStack() as stack:
@@ -98,8 +115,13 @@ def run_study(
             pool.close()
             files = {file for slot in slots for inputs in slot.inputs for file in inputs.files}
             pool = stack.enter_context(new_workers(cluster, files=files))
-        stack.enter_context(store.locked(on_wait=partial(progress.waiting, out)))
+        stack.enter_context(output.locked(on_wait=partial(progress.waiting, out)))
+        users = {slot.inputs[1].digest for slot in slots if not slot.inputs[1].complete}
+        whole = digest([(slot.identity, slot.agent, slot.seed) for slot in slots])
+        attempt = stack.enter_context(attempts(out, whole, users, study.reuse))
         for slot in slots:
+            identity = digest(slot.identity, attempt.get(slot.inputs[1].digest))
+            slot.folder = run_folder(slot.case.scenario.name, slot.agent, slot.seed, identity)
             if result := store.result(slot.folder):
                 slot.record(result)
         missing = [slot for slot in slots if not slot.figures]
@@ -111,12 +133,10 @@ def run_study(
         if all(slot.bad_input for slot in slots):  # SUMO finds some faults, such as a bad route, only as it runs.
             raise InputError(slots[0].error)
         results = analyse((slot.row() for slot in slots), list(study.cases[0].columns), out, len(slots) - len(missing))
-        results.write()
         drawn = [slots[row] for runs in drawn_runs(results).values() for row in runs.index]
         _add_details(study, drawn, pool, out, progress)
         pool.close()
-        report(results)
-        return results
+        yield results
 
 
 def _checked_slots(study: Study, pool: Workers) -> list[_Slot]:
@@ -127,10 +147,8 @@ def _checked_slots(study: Study, pool: Workers) -> list[_Slot]:
     slots = []
     cases, contenders = zip(study.cases, case_inputs, strict=True), zip(study.agents, agent_inputs, strict=True)
     for (case, of_case), (agent, of_agent), seed in product(cases, contenders, study.seeds):
-        folder = run_folder(
-            case.scenario.name, agent, seed, digest(code, of_case.digest, of_agent.digest, study.backend)
-        )
-        slots.append(_Slot(case, agent, seed, (of_case, of_agent), folder))
+        identity = digest(code, of_case.digest, of_agent.digest, study.backend)
+        slots.append(_Slot(case, agent, seed, (of_case, of_agent), identity))
     return slots
 
 

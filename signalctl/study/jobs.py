@@ -3,7 +3,7 @@
 import json
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -24,6 +24,8 @@ class Inputs:
     files: tuple[Path, ...]
     digest: str
     stamps: tuple[tuple[int, int], ...]
+    complete: bool = True
+    """False for a user's own agent, which may depend on anything."""
 
     def changed_file(self) -> Path | None:
         return next((file for file, was in zip(self.files, self.stamps, strict=True) if _stamp(file) != was), None)
@@ -85,7 +87,8 @@ def agent_inputs(agent: Contender) -> Inputs:
         package = vars(sys.modules[top_module])
         files |= {file for folder in package.get("__path__", []) for file in Path(folder).rglob("*.py")}
         files |= {Path(package["__file__"])} if package.get("__file__") else set()
-    return _inputs(sorted(files), agent if isinstance(agent, str) else identity.class_digest(agent))
+    definition = agent if isinstance(agent, str) else identity.class_digest(agent)
+    return replace(_inputs(sorted(files), definition), complete=False)
 
 
 def episode_in(out: Path, run: Run, gui: bool = False) -> dict[str, Any]:

@@ -53,6 +53,8 @@ class Study:
     backend: Literal["libsumo", "traci"] = "libsumo"
     import_path: Sequence[str] = ()
     """Where else to look for the agents' modules."""
+    reuse: bool = False
+    """Whether stored runs of the user's own agents count, as those of built-in agents and policies always do."""
 
     def __post_init__(self) -> None:
         check_size(len(self.cases), len(self.agents), len(self.seeds))

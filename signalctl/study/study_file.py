@@ -58,18 +58,18 @@ class StudyFile(Keys):
     timeout_s: Annotated[float, Field(gt=0)] = plan.DEFAULT_TIMEOUT_S
 
 
-def read_study(path: Path, overrides: Mapping[str, Any] | None = None) -> plan.Study:
+def read_study(path: Path, overrides: Mapping[str, Any] | None = None, reuse: bool = False) -> plan.Study:
     """Paths in the file start at its folder. `overrides` win over its `set` keys."""
     keys = {key: value for key, value in read_yaml(path).items() if value is not None}
     try:
-        return _expand(StudyFile.model_validate(keys), path.absolute().parent, overrides or {})
+        return _expand(StudyFile.model_validate(keys), path.absolute().parent, overrides or {}, reuse)
     except ValidationError as error:
         raise InputError(f"{path}: {describe(error)}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _expand(file: StudyFile, folder: Path, overrides: Mapping[str, Any]) -> plan.Study:
+def _expand(file: StudyFile, folder: Path, overrides: Mapping[str, Any], reuse: bool) -> plan.Study:
     def beside(name: Any) -> Any:
         path = folder / Path(name).expanduser()
         return str(path) if path.is_file() or (path.exists() and name not in (*NAMES, *bundled_names())) else name
@@ -94,4 +94,4 @@ def _expand(file: StudyFile, folder: Path, overrides: Mapping[str, Any]) -> plan
     cases = [
         plan.Case(load(scenario, located(settings)), settings) for scenario in scenarios for settings in combinations
     ]
-    return plan.Study(cases, agents, file.seeds, file.timeout_s, import_path=[str(folder)])
+    return plan.Study(cases, agents, file.seeds, file.timeout_s, import_path=[str(folder)], reuse=reuse)

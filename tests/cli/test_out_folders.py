@@ -2,11 +2,13 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import signalctl
+from signalctl.driving import jobs
 from signalctl.episode.run import run_episode
 from signalctl.errors import InputError, SignalctlError
 from signalctl.scenario.spec import load
@@ -71,5 +73,35 @@ def test_a_file_that_an_agents_module_reads_on_import_counts_as_its_input(tmp_pa
     for hold in ("10", "10", "55"):
         (tmp_path / "hold.txt").write_text(hold)
         agent = __import__("holding").Holds
-        reused.append(signalctl.compare("junction", [agent], 1, out="out", overrides=SHORT, workers=1).reused)
+        results = signalctl.compare("junction", [agent], 1, out="out", overrides=SHORT, workers=1, reuse=True)
+        reused.append(results.reused)
     assert reused == [0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        ("run junction --end 20", "result.json"),
+        ("compare junction --end 20 --workers 1", "summary.csv"),
+        ("retime junction --end 20 --workers 1", "plan.add.xml"),
+        ("train junction --end 20 --workers 1", "learning-curve.csv"),
+        ("driving events sample", "pairs.csv"),
+    ],
+)
+def test_each_command_refuses_to_replace_a_file_of_the_users(command, tmp_path, words, name):
+    (tmp_path / name).write_text("mine")
+    done = command(*words.split(), "--out", ".")
+    assert done.returncode == 2 and f"your own version of {name}" in done.stderr
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: "mine"}
+
+
+def test_a_fit_that_is_interrupted_while_it_is_scored_leaves_no_model(tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    jobs.extract_events(Path("sample"), tmp_path, test_share=0.05)
+    monkeypatch.setattr("signalctl.driving.plots.plot_trajectories", interrupt)
+    monkeypatch.setattr(jobs, "calibrate", lambda formula, *_: formula())
+    with pytest.raises(KeyboardInterrupt):
+        jobs.fit(tmp_path / "pairs-test.csv", "idm", tmp_path / "driver")
+    assert not list((tmp_path / "driver").glob("[!.]*"))

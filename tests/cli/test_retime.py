@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from signalctl.errors import InputError
-from signalctl.retiming.job import Settings, retime
+from signalctl.retiming.job import RetimingProgress, Settings, retime
 from signalctl.scenario.spec import load
 from signalctl.sumo_tools import run_tool
 
@@ -40,6 +40,18 @@ def test_a_bad_plan_in_an_additional_file_is_replaced_by_one_that_plain_sumo_run
     assert sheet.duration_s.sum() == sheet.cycle_s[0] and "SB: through, right" in sheet.green[0]
     page = (out / "report.html").read_text()
     assert result["sentence"].partition("(")[0] in page and "Timing sheets" in page and "<script>" not in page
+
+    class Interrupts(RetimingProgress):
+        def tried(self, number, run):
+            raise KeyboardInterrupt
+
+    before = {path: path.read_bytes() for path in out.rglob("[!.]*.*")}
+    with pytest.raises(KeyboardInterrupt):
+        retime(load(config), out, Settings(workers=1), Interrupts())
+    refused = command("compare", config, "--out", out)
+    assert refused.returncode == 2 and "holds a retiming" in refused.stderr
+    assert {path: path.read_bytes() for path in before} == before
+    assert (out / "unfinished/plan.add.xml").exists()
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,10 @@ import pytest
 
 import signalctl
 from signalctl.errors import InputError
+from signalctl.output import Kind, Output
 from signalctl.scenario.spec import load
+from signalctl.study.engine import Progress, run_study
+from signalctl.study.plan import Case, Study
 from signalctl.study.store import Store
 
 AGENT = """
@@ -48,8 +51,8 @@ def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def compare(agents, seeds):
-    return signalctl.compare("net/junction.sumocfg", agents, seeds, out="out", overrides={"end_s": 60}, workers=1)
+def compare(agents, seeds, scenario="net/junction.sumocfg", reuse=True):
+    return signalctl.compare(scenario, agents, seeds, out="out", overrides={"end_s": 60}, workers=1, reuse=reuse)
 
 
 def command(*arguments):
@@ -81,6 +84,35 @@ def test_runs_are_reused_only_while_all_they_depend_on_is_unchanged():
     assert compare(agents, 1).reused == 1
     append("net/junction.net.xml", "<!-- edited -->")
     assert compare(agents, 1).reused == 0
+
+
+def test_a_users_agent_runs_again_unless_reuse_is_asked_for(cases, monkeypatch):
+    monkeypatch.chdir(cases / "config")
+    agents = ["shipped", "latest:Env"]
+    monkeypatch.setenv("GREEN", "10")
+    first = compare(agents, 1, "vss.sumocfg", reuse=False)
+    monkeypatch.setenv("GREEN", "50")
+    second = compare(agents, 1, "vss.sumocfg", reuse=False)
+    assert second.reused == 1 and second.runs.delay_s[1] != first.runs.delay_s[1]
+    asked = compare(agents, 1, "vss.sumocfg")
+    assert asked.reused == 2 and asked.runs.delay_s[1] == second.runs.delay_s[1]
+    append("steps.xml", "<!-- edited -->")
+    assert compare("shipped", 1, "vss.sumocfg").reused == 0
+
+
+def test_an_interrupted_study_keeps_the_earlier_tables_and_is_then_finished():
+    class Interrupts(Progress):
+        def ended(self, label, error):
+            raise KeyboardInterrupt
+
+    Path("phase.txt").write_text("0")
+    study = Study([Case(load("junction", {"end_s": 20}))], {"mine": "mine:FromFile"}, [1, 2])
+    run_study(study, Path("out"), 1)
+    before = Path("out/runs.csv").read_bytes()
+    with pytest.raises(KeyboardInterrupt):
+        run_study(study, Path("out"), 1, progress=Interrupts())
+    assert Path("out/runs.csv").read_bytes() == before
+    assert run_study(study, Path("out"), 1).reused == 1
 
 
 def test_a_crashing_agent_is_listed_and_costs_only_its_own_runs():
@@ -142,7 +174,7 @@ def test_a_route_that_sumo_refuses_is_bad_input_and_leaves_no_result():
     Path("net/junction.rou.xml").write_text('<routes><trip id="t" depart="1" from="nowhere" to="else"/></routes>')
     with pytest.raises(InputError, match="nowhere"):
         compare("shipped", 2)
-    assert [path.name for path in Path("out").iterdir()] == [".lock"]
+    assert [path.name for path in Path("out").iterdir()] == [".signalctl-lock"]
 
 
 def test_a_full_disk_leaves_no_half_written_run(monkeypatch):
@@ -150,7 +182,7 @@ def test_a_full_disk_leaves_no_half_written_run(monkeypatch):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     monkeypatch.setattr(os, "fsync", no_space)
-    store = Store(Path("out"))
-    with pytest.raises(OSError, match="No space"), store.locked(on_wait=print):
+    store = Store(Output(Path("out"), Kind.STUDY))
+    with pytest.raises(OSError, match="No space"):
         store.publish("runs/a", {"result.json": b"{}"})
-    assert [path.name for path in Path("out").iterdir()] == [".lock"]
+    assert [path.name for path in Path("out").iterdir()] == [".signalctl-lock"]
