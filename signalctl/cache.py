@@ -1,4 +1,4 @@
-"""Where signalctl keeps what it can make again: compiled kernels and generated scenarios."""
+"""Where signalctl keeps what it can make again: compiled kernels, built scenarios, options as SUMO read them."""
 
 import os
 import tempfile
@@ -10,26 +10,27 @@ from platformdirs import user_cache_path
 from signalctl.errors import SignalctlError
 
 
+def home_cache() -> Path:
+    return user_cache_path("signalctl")
+
+
 def cache_folder() -> Path:
     """The user's cache or, where the home is read-only, a private folder among the temporary files."""
-    home = user_cache_path("signalctl")
     with suppress(OSError):
-        _owner_of_new_files(home)
-        return home
-    try:
-        user = _owner_of_new_files(Path(tempfile.gettempdir()))
+        home_cache().mkdir(parents=True, exist_ok=True)
+        _owner_of_a_new_file(home_cache())
+        return home_cache()
+    with suppress(OSError):
         # Windows gives every file owner 0, and every user a temporary folder of their own.
+        user = _owner_of_a_new_file(Path(tempfile.gettempdir()))
         spare = Path(tempfile.gettempdir(), f"signalctl-cache-{user}")
+        spare.mkdir(mode=0o700, exist_ok=True)
         # Code is loaded from it, so a folder that someone else put there will not do.
-        if _owner_of_new_files(spare) == spare.lstat().st_uid:
+        if spare.lstat().st_uid == user:
             return spare
-    except OSError:
-        pass
-    raise SignalctlError(f"{home}: cannot be written, nor can a temporary folder; set TMPDIR to a folder with room")
+    raise SignalctlError(f"{home_cache()}: cannot be written, nor can the temporary folder; set TMPDIR to one that can")
 
 
-def _owner_of_new_files(folder: Path) -> int:
-    """Makes the folder if need be, and fails unless files can be written in it."""
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+def _owner_of_a_new_file(folder: Path) -> int:
     with tempfile.TemporaryFile(dir=folder) as probe:
         return os.fstat(probe.fileno()).st_uid

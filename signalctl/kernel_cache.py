@@ -21,7 +21,7 @@ from numba.core import compiler, serialize, types
 from numba.core.caching import NullCache
 from numba.extending import is_jitted
 
-from signalctl.cache import cache_folder
+from signalctl.cache import cache_folder, home_cache
 from signalctl.files import atomic
 
 _NUMBA_SETTINGS: Any = numba.config
@@ -33,24 +33,25 @@ class KernelCache(NullCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         target_context.refresh()
-        try:
-            stored = pickle.loads(self._file(sig).read_bytes())
-        except (OSError, EOFError, pickle.UnpicklingError):
-            return None
-        return compiler.CompileResult._rebuild(target_context, *stored)
+        name = self._name(sig)
+        # A read-only home may hold kernels too, from when its image was built.
+        for folder in (_folder(), home_cache() / "kernels"):
+            with suppress(OSError, EOFError, pickle.UnpicklingError):
+                return compiler.CompileResult._rebuild(target_context, *pickle.loads((folder / name).read_bytes()))
+        return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:
         # Such code holds addresses, which mean nothing to another process.
         if cres.lifted or cres.library.has_dynamic_globals:
             return
-        with suppress(OSError), atomic(self._file(sig)) as scratch:
+        with suppress(OSError), atomic(_folder() / self._name(sig)) as scratch:
             scratch.write_bytes(serialize.dumps(cres._reduce()))
 
-    def _file(self, signature: Any) -> Path:
+    def _name(self, signature: Any) -> str:
         machine = self._kernel.targetctx.codegen().magic_tuple()
         tools = sys.version, numba.__version__, np.__version__, _NUMBA_SETTINGS.BOUNDSCHECK, _NUMBA_SETTINGS.OPT
         facts = repr([machine, tools, *_facts((self._kernel, signature), set())])
-        return _folder() / f"{self._kernel.__name__}-{hashlib.sha256(facts.encode()).hexdigest()[:24]}"
+        return f"{self._kernel.__name__}-{hashlib.sha256(facts.encode()).hexdigest()[:24]}"
 
 
 @cache
