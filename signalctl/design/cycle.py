@@ -1,10 +1,8 @@
 """A plan laid out in time: when each phase runs if all are called throughout."""
 
-from itertools import groupby
-from math import ceil
 from typing import NamedTuple
 
-from signalctl.design.timing import Cabinet, Plan, Timing
+from signalctl.design.timing import Plan, Timing
 
 
 class Window(NamedTuple):
@@ -44,25 +42,3 @@ def lay_out(timing: Timing, plan: Plan) -> Cycle:
         "flashing": min(window.force_off_s - (phase.ped_clearance or 0) for window, phase in main),
     }[plan.reference]
     return Cycle(length_s, round(plan.offset - reference_s, 3) % length_s, windows)
-
-
-def fixed_steps(cabinet: Cabinet, plan: Plan) -> tuple[float, list[tuple[str, float]]]:
-    """The `offset` of a static `tlLogic` that runs the plan pretimed, and its steps as (state, duration)."""
-    cycle, states = lay_out(cabinet.timing, plan), []
-    for second in range(round(cycle.length_s)):
-        letters = list(cabinet.at_rest)
-        for letter in "ygG":
-            for number, window in cycle.windows.items():
-                phase = cabinet.timing.phases[number]
-                yellow_s = round(window.end_s) - ceil(phase.red or 0) - ceil(phase.yellow or 0)
-                green = round(window.start_s) <= second < yellow_s
-                walk = phase.crosswalks if second < round(window.start_s) + (phase.walk or 0) else ()
-                lit = {
-                    "y": phase.movements if yellow_s <= second < yellow_s + (phase.yellow or 0) else (),
-                    "g": phase.permits if green else (),
-                    "G": phase.protects + walk if green else (),
-                }
-                for link in cabinet.links_of(lit[letter]):
-                    letters[link] = letter
-        states.append("".join(letters))
-    return round(cycle.zero_s), [(state, len(list(run))) for state, run in groupby(states)]

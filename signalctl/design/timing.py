@@ -87,8 +87,8 @@ class Phase(Keys):
     """Once a rival has waited `time_before_reduce`, the passage time falls to this over `time_to_reduce`."""
     time_before_reduce: Interval = 0
     time_to_reduce: Interval = 0
-    called_by: Names | None = None
-    """The movements whose loops call it: by default those it protects, and those it permits that no phase protects."""
+    called_by: Names = ()
+    """Movements whose loops call it. Any other calls its own phase: the arrow, if it turns across oncoming traffic."""
     detection_m: Annotated[float, Field(gt=0, le=300)] = 12
     """How far its loops reach back from the stop line."""
     min_split: Interval | None = None
@@ -134,11 +134,15 @@ class Plan(Keys):
     force_off: ForceOff = "fixed"
     """Time that a phase leaves unused goes to the next (fixed) or to the coordinated phases (floating)."""
     yield_point: Annotated[Literal["single", "flexible", "by_phase"], BeforeValidator(_lower)] = "single"
-    """The coordinated phases give way only at their force-off, or also at any later time, or as a phase falls due."""
+    """The coordinated phases give way only at their force-off; or also later, while a called phase's minimum
+    green still fits (flexible) or until it is due (by_phase)."""
     pretimed: bool = False
     """Every phase and walk is served in full, whatever the loops say."""
     rings: Rings = ()
     """Another order of the phases between the same barriers, such as a lagging left."""
+
+    def walks_unasked(self, phase: Phase) -> bool:
+        return phase.recall == "ped" or phase.rest_in_walk or (self.pretimed and bool(phase.crosswalks))
 
 
 class Timing(Keys):
