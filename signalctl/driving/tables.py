@@ -20,6 +20,7 @@ MAX_BYTES = 4 * 10**9
 HEADER_WITHIN_LINES = 50
 MAX_LINE_CHARACTERS = 100_000
 WHITESPACE = r"\s+"
+_NUMBER = re.compile(r"[-+]?[\d.,]+([eE][-+]?\d+)?")
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def _find_layout(path: Path, required: Sequence[str], headerless: Sequence[Seque
     with _open(path) as file:
         lines = list(islice(iter(lambda: file.readline(MAX_LINE_CHARACTERS), ""), HEADER_WITHIN_LINES))
     missing, width, by_width = list(required), 0, {len(names): list(names) for names in headerless}
-    seen: set[tuple[str, int]] = set()
+    headers: set[tuple[str, int]] = set()
     for number, line in enumerate(lines):
         for separator in (",", ";", "\t", "|", WHITESPACE):
             cells = line.split() if separator == WHITESPACE else next(csv.reader([line], delimiter=separator), [])
@@ -85,12 +86,14 @@ def _find_layout(path: Path, required: Sequence[str], headerless: Sequence[Seque
             absent = [name for name in required if name not in names]
             if not absent:
                 return _Layout(separator, names, number + 1)
-            if len(cells) > 1 and all(re.fullmatch(r"[-+]?[\d.,]+(e[-+]?\d+)?", cell.strip(), re.I) for cell in cells):
+            count = len(cells) - (cells[-1:] == [""])
+            if count > 1 and sum(bool(_NUMBER.fullmatch(cell.strip())) for cell in cells) > count / 2:
                 # Under as many names, the numbers are of some other layout.
-                if len(cells) in by_width and (separator, len(cells)) not in seen:
-                    return _Layout(separator, by_width[len(cells)], number)
-                width = width or len(cells)
-            seen.add((separator, len(cells)))
+                if count in by_width and (separator, count) not in headers:
+                    return _Layout(separator, by_width[count], number)
+                width = max(width, count)
+            elif all(cells[:count]):
+                headers.add((separator, count))
             missing = min(missing, absent, key=len)
     text = "".join(lines)
     if not text.strip():

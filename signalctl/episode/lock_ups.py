@@ -65,7 +65,8 @@ class LockUps:
         ahead = [leader] if leader and gap_m < ACROSS_M else []
         across = [foe for foe in foes if vehicle.getRoadID(foe).startswith(":")]
         beside = [other for mode in _BLOCKERS for other, _ in vehicle.getNeighbors(name, mode)]
-        return ahead + across + beside
+        # On an open street with nobody in the way it is the scenario that holds it: a closure, or a full car park.
+        return ahead + across + beside or ([] if vehicle.getRoadID(name).startswith(":") else None)
 
     def _place(self, name: str, since_s: float) -> str:
         lane = self._vehicle.getLaneID(name)
@@ -91,4 +92,5 @@ def _without_way_out(awaited: dict[str, list[str] | None]) -> dict[str, list[str
 
 
 def in_words(lock_up: dict[str, Any]) -> str:
-    return f"at junction {lock_up['junction']} from {lock_up['time_s']:.0f} s"
+    hours, minutes = divmod(int(lock_up["time_s"] // 60), 60)
+    return f"at junction {lock_up['junction']} from {lock_up['time_s']:.0f} s ({hours}:{minutes:02})"

@@ -63,7 +63,7 @@ def judge(runs: pd.DataFrame, differences: pd.DataFrame) -> Verdict:
     without = _ranking(free, ranked, paired_differences(free))
     holds = without.best == verdict.best
     remark += "." if holds else ", which decides this verdict."
-    remark += f" Without the {locked.seed.nunique()} seed(s) with a lock-up, {without.sentence}."
+    remark += f" Without {'that seed' if locked.seed.nunique() == 1 else 'those seeds'}, {without.sentence}."
     sure, beats = verdict.significant and holds, verdict.beats_existing and holds
     return Verdict(verdict.best, sure, f"{sentence} {remark}", beats, remark, not holds)
 
@@ -74,7 +74,7 @@ def _opening(runs: pd.DataFrame, verdict: Verdict) -> str:
         return f"The existing plan ({EXISTING}){verdict.sentence.removeprefix(EXISTING)}"
     if pd.isna(existing_s):
         return verdict.sentence
-    return f"The existing plan ({EXISTING}) has a delay of {existing_s:.1f} s per vehicle. {verdict.sentence}"
+    return f"The existing plan ({EXISTING}) has a delay of {existing_s:.1f} s per vehicle; {verdict.sentence}"
 
 
 def _ranking(runs: pd.DataFrame, ranked: pd.Index, differences: pd.DataFrame) -> Verdict:
@@ -84,7 +84,7 @@ def _ranking(runs: pd.DataFrame, ranked: pd.Index, differences: pd.DataFrame) ->
         return Verdict(None, False, "No agent has a delay for every seed")
     order = [agent for agent in delays_s.index if agent in ranked]
     if not order:
-        return Verdict(None, False, "No agent can be named best")
+        return Verdict(None, False, "no agent can be named best")
     best, *others = order
     delay = f"{delays_s[best]:.1f} s per vehicle"
     if others and delays_s[others[0]] == delays_s[best]:

@@ -62,6 +62,18 @@ def test_a_long_wait_that_has_a_cause_is_no_lock_up(crossroads, run, program, ro
     assert (result["locked_up"], result["lock_ups"]) == (False, [])
 
 
+def test_a_street_that_the_scenario_halts_is_no_lock_up(crossroads, run):
+    sign = '<variableSpeedSign id="v" lanes="CS_0"><step time="60" speed="0"/></variableSpeedSign>'
+    result = run(crossroads(NEVER_EAST, NORTHERN, sign))
+    assert result["delay_s"] > 100
+    assert not result["locked_up"]
+
+
+def test_traci_finds_the_same_lock_up(block, run, tmp_path):
+    found = run_episode(load(block, {"end_s": 500}), "shipped", 1, tmp_path / "traci", "traci")["lock_ups"]
+    assert found == run(block, end_s=500)["lock_ups"] != []
+
+
 def test_oversaturation_is_no_lock_up(real_scenarios, run):
     result = run(real_scenarios["arterial4x4"], end_s=1800)
     assert result["delay_s"] > 400

@@ -148,11 +148,11 @@ def test_runs_stored_without_the_newer_figures_still_open(copy):
     def older(keys):
         return {key: older(own) for key, own in keys.items() if key not in dropped} if isinstance(keys, dict) else keys
 
-    assert "s per person" in page(copy)
+    assert "Person delay, s" in page(copy)
     rewrite_results(copy, older)
     write_report(reanalysed(copy.runs.drop(columns=newer), copy.out))
     assert "has the least delay" in page(copy)
-    assert "s per person" not in page(copy)
+    assert "Person delay, s" not in page(copy)
 
 
 def test_the_existing_plan_is_the_baseline_wherever_it_is_listed(results):

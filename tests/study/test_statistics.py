@@ -74,7 +74,7 @@ def test_an_agent_cannot_win_by_failing_its_worst_seed():
 def test_the_verdict_starts_from_the_existing_plan():
     verdict = results_of(a=[20, 21, 22], b=[21, 20, 25], shipped=[40, 42, 44]).verdict
     assert verdict.startswith(
-        "The existing plan (shipped) has a delay of 42.0 s per vehicle. a has the least delay, 21.0 s per vehicle, "
+        "The existing plan (shipped) has a delay of 42.0 s per vehicle; a has the least delay, 21.0 s per vehicle, "
         "21.0 s (50 %) under shipped, and the difference is significant"
     )
     assert "its lead over b is not significant" in verdict
@@ -97,7 +97,7 @@ def test_a_lock_up_that_reverses_the_verdict_is_remarked():
     assert results.summary.locked_up.tolist() == [0, 1]
     assert not results.verdicts["s"].significant
     assert (
-        "Traffic locked up under a in 1 of 4 runs, which decides this verdict. Without the 1 seed(s) with a lock-up, "
+        "Traffic locked up under a in 1 of 4 runs, which decides this verdict. Without that seed, "
         "a has the least delay, 18.7 s per vehicle, 18.7 s (50 %) under shipped, and the difference is significant"
     ) in results.verdict
 

@@ -24,7 +24,7 @@ class Recorder:
     def __init__(self, loop: ControlLoop) -> None:
         self._loop, site = loop, loop.site
         self._layout = Layout(loop.network)
-        self._tracker = Tracker(self._layout, loop.simulator.api)
+        self._tracker = Tracker(self._layout, loop.simulator.api, loop._incidents.slowed_s)
         self._from_s = site.scored_from_s
         busy_until_s = site.closing_s - DRAIN_S if site.end_s is None else site.end_s
         self._window_s = max(self._from_s, (self._from_s + busy_until_s - WINDOW_S) // 120 * 60)

@@ -1,6 +1,7 @@
 """Following every vehicle from one stop line to the next, and booking the time it loses to a signal."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from itertools import count
 from typing import Any
 
@@ -29,7 +30,8 @@ _VEHICLE = np.dtype([("passage", np.int32), ("route", np.int64), ("lost_s", floa
 class Tracker:
     """Reads three values per vehicle and tick, and asks for more only where a vehicle reaches a mark on its way."""
 
-    def __init__(self, layout: Layout, api: Any) -> None:
+    def __init__(self, layout: Layout, api: Any, slowed_s: Mapping[str, float]) -> None:
+        self._slowed_s = slowed_s
         self._layout, self._api, self._tick_s = layout, api, layout.network.tick_s
         self._numbers: dict[str, int] = defaultdict(count().__next__)
         self._vehicles = np.zeros(0, _VEHICLE)
@@ -66,6 +68,8 @@ class Tracker:
         routes[on_road] = list(map(hash, map(vehicle.getRouteID, driving)))
         self.driving, self.odometer_m = numbers[on_road], odometer_m[on_road]
         lost_so_far_s = np.array(list(map(vehicle.getTimeLoss, driving)))
+        if self._slowed_s:
+            lost_so_far_s += [self._slowed_s.get(name, 0) for name in driving]
         lost_s[on_road] = lost_so_far_s - known["lost_s"][self.driving]
         known["lost_s"][self.driving] = lost_so_far_s
 
