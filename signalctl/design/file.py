@@ -31,6 +31,12 @@ def parse_design(keys: dict[str, Any], origin: str) -> Design:
 def to_yaml(design: Design) -> str:
     """The design as an engineer would type it, without the keys that hold their defaults."""
     keys = design.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+    for name, junction in design.junctions.items():
+        for plan in (plan for plan in junction.plans if "offset" in junction.plans[plan].model_fields_set):
+            # An offset of 0 is kept, since one that is left out is chosen afresh.
+            rest = keys["junctions"][name]["plans"][plan]
+            first = {"cycle": rest["cycle"], "offset": 0} if "cycle" in rest else {}
+            keys["junctions"][name]["plans"][plan] = first | rest
     junctions = {
         name: _block(dict(sorted(junction.items(), key=lambda item: item[0] in Timing.model_fields)))
         for name, junction in keys["junctions"].items()

@@ -30,6 +30,10 @@ MAX_JUNCTIONS = 2000
 USUAL_PERIODS = {"am": "07:00-08:00", "midday": "12:00-13:00", "md": "12:00-13:00", "pm": "17:00-18:00"}
 
 
+class DesignError(ValueError):
+    """A design cannot be built. The message starts with the dotted key at fault."""
+
+
 def _keyed(name: Callable[[object], str]) -> BeforeValidator:
     """Spell a mapping's keys in one way, without letting `nbl` silently replace `NBL`."""
 
@@ -231,6 +235,15 @@ class Design(Keys):
         """When each period with a count begins and ends, in order."""
         counted = {period: None for each in self.junctions.values() for period in (*each.volumes, *each.pedestrians)}
         return {period: self.span_s(period) for period in sorted(counted, key=self.span_s)}
+
+    @property
+    def simulated_s(self) -> dict[str, tuple[int, int]]:
+        """The periods that run. A design without volumes runs empty for the morning hour."""
+        chosen = {period: span for period, span in self.spans_s.items() if period in self.simulate or not self.simulate}
+        return chosen or {"am": self.span_s("am")}
+
+    def is_named(self, period: str) -> bool:
+        return period in self.periods or period.lower() in USUAL_PERIODS
 
     @model_validator(mode="after")
     def _junctions_fit_together(self) -> Self:

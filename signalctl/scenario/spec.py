@@ -9,6 +9,7 @@ from pydantic import Field, ValidationError, model_validator
 from signalctl.errors import InputError
 from signalctl.generators import Recipe
 from signalctl.keys import Keys, Seconds, Share
+from signalctl.scenario.cached import built_design
 from signalctl.scenario.rules import Rules
 from signalctl.yaml_file import describe, read_yaml
 
@@ -99,6 +100,7 @@ class Scenario(Keys):
     name: str
     description: str = ""
     sumocfg: Path | None = None
+    design: Path | None = None
     generate: Recipe | None = None
     end_s: Seconds | None = None
     warmup_s: Seconds = 0
@@ -116,8 +118,8 @@ class Scenario(Keys):
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        if (self.sumocfg is None) == (self.generate is None):
-            raise ValueError("give either sumocfg or generate")
+        if [self.sumocfg, self.design, self.generate].count(None) != 2:
+            raise ValueError("give one of sumocfg, design and generate")
         return self
 
 
@@ -126,15 +128,17 @@ def bundled_names() -> list[str]:
 
 
 def load(source: str | Path | Scenario, overrides: Mapping[str, Any] | None = None) -> Scenario:
-    """A scenario from a bundled name, a `.sumocfg` or a YAML file, with dotted keys overridden."""
+    """A scenario from a bundled name, a `.sumocfg`, a design or a YAML file, with dotted keys overridden."""
     if isinstance(source, Scenario):
         origin, folder, keys = source.name, Path.cwd(), source.model_dump()
     else:
         origin, path = str(source), _locate(source)
         folder = path.parent
         keys = read_yaml(path) if path.suffix.lower() in (".yaml", ".yml") else {"sumocfg": path.name}
+        if "junctions" in keys:
+            keys = {"design": path.name} | {key: keys[key] for key in ("name", "description") if keys.get(key)}
         # Many projects give their file the same name, and tell them apart by folder.
-        generic = path.stem.lower() in ("run", "osm", "scenario", "sumo", "config")
+        generic = path.stem.lower() in ("run", "osm", "scenario", "sumo", "config", "design")
         keys = {"name": folder.name if generic and folder.name else path.stem} | keys
     _anchor_fleet(keys, folder)
     for dotted, value in (overrides or {}).items():
@@ -145,6 +149,11 @@ def load(source: str | Path | Scenario, overrides: Mapping[str, Any] | None = No
         scenario = Scenario.model_validate(given)
     except ValidationError as error:
         raise InputError(f"{origin}: {describe(error)}") from None
+    if scenario.design:
+        design = folder / scenario.design.expanduser()
+        # The design knows how long its streets take to fill.
+        usual = {} if "warmup_s" in given else {"warmup_s": built_design(design).warmup_s}
+        return scenario.model_copy(update={"design": design, **usual})
     if scenario.sumocfg is None:
         return scenario
     return scenario.model_copy(update={"sumocfg": folder / scenario.sumocfg.expanduser()})
@@ -163,8 +172,9 @@ def _locate(source: str | Path) -> Path:
         if Path(source, "scenario.yaml").exists():
             raise InputError(f"{source}: is both a bundled scenario and a folder here; for yours, give ./{source}")
         return BUNDLED / f"{source}.yaml"
-    if (imported := Path(source, "scenario.yaml")).is_file():
-        return imported.absolute()
+    for inside in (Path(source, name) for name in ("scenario.yaml", "design.yaml")):
+        if inside.is_file():
+            return inside.absolute()
     raise InputError(f"{source}: no such file, and not a bundled scenario ({', '.join(bundled_names())})")
 
 
