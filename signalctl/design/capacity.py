@@ -9,20 +9,26 @@ from signalctl.design.streets import Movement, Turn
 
 THROUGH_CARS: dict[Turn, float] = {"straight": 1.0, "left": 1.05, "right": 1.18, "back": 1.25}
 """What a turning car is worth."""
-TRUCK_LOSS = 0.78
-"""The part of its saturation flow that a lane loses for each part of trucks."""
+HEAVY_LOSS = 0.78
+"""The part of its saturation flow that a lane loses for each part of heavy vehicles."""
 CRITICAL_GAP_S, FOLLOW_UP_S = 4.5, 2.5
 SNEAKERS = 2
 """The permitted turns that get away as each green ends."""
 
 
-def truck_share(design: Design, junction: Junction, name: str) -> float:
-    return junction.trucks.get(name, design.trucks) / 100
+def heavy_shares(design: Design, junction: Junction, name: str) -> tuple[float, float]:
+    """Of trucks and of buses."""
+    buses = junction.buses.get(name, 0) / 100
+    return min(junction.trucks.get(name, design.trucks) / 100, 1 - buses), buses
+
+
+def heavy_factor(design: Design, junction: Junction, name: str) -> float:
+    return 1 - HEAVY_LOSS * sum(heavy_shares(design, junction, name))
 
 
 def saturation_vph(design: Design, junction: Junction, name: str, turn: Turn) -> float:
     """Of one lane under a protected green."""
-    usual = design.drivers.saturation_flow * (1 - TRUCK_LOSS * truck_share(design, junction, name))
+    usual = design.drivers.saturation_flow * heavy_factor(design, junction, name)
     return junction.saturation_flow.get(name, usual / THROUGH_CARS[turn])
 
 

@@ -2,6 +2,7 @@
 
 import heapq
 import math
+import random
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count, pairwise
@@ -44,14 +45,18 @@ class Demand:
         self.warmup_s = spans[first][0] - self.begin_s
         self.bus_stops: list[Element] = []
         self._types: dict[str, Element] = {}
-        self._drivers: dict[tuple[Leg, str], tuple[float, float]] = {}
+        self._drivers: dict[tuple[Leg, str], tuple[float, ...]] = {}
 
     def elements(self) -> list[Element]:
         """Definitions, then flows in the order in which they begin, as SUMO needs."""
         timed = [*self._buses()]
         for number, period in enumerate(self.spans_s):
-            timed += [*self._vehicles(number, period), *self._pedestrians(number, period)]
-        return [*self._types.values(), *sorted(timed, key=lambda each: float(each.get("begin", -1)))]
+            vehicles = self._flows if self.design.seed is None else self._vehicles
+            timed += [*vehicles(number, period), *self._pedestrians(number, period)]
+        return [
+            *self._types.values(),
+            *sorted(timed, key=lambda each: float(each.get("begin", each.get("depart", -1)))),
+        ]
 
     def _path(self, leg: Leg, turn: str) -> Path:
         return self.layout.places[leg.junction].paths[leg.heading + turn]
@@ -72,33 +77,55 @@ class Demand:
         """A driver keeps one time gap all the way, so it is the mean of those that the trip's movements call for."""
         for leg, turn in (step for step in trip.turns if step not in self._drivers):
             place, name = self.layout.places[leg.junction], leg.heading + turn
-            trucks = capacity.truck_share(self.design, place.junction, name)
-            self._drivers[leg, turn] = drivers.time_gap_s(self.design, place, name), trucks
-        gap_s, trucks = map(fmean, zip(*map(self._drivers.__getitem__, trip.turns), strict=True))
-        gap_s, trucks = GAP_STEP_S * round(gap_s / GAP_STEP_S), round(trucks, 2)
-        name = f"{gap_s:.2f}s.{100 * trucks:.0f}"
+            heavy = capacity.heavy_shares(self.design, place.junction, name)
+            self._drivers[leg, turn] = drivers.time_gap_s(self.design, place, name), *heavy
+        gap_s, trucks, buses = map(fmean, zip(*map(self._drivers.__getitem__, trip.turns), strict=True))
+        gap_s, trucks, buses = GAP_STEP_S * round(gap_s / GAP_STEP_S), round(trucks, 2), round(buses, 2)
+        name = f"{gap_s:.2f}s.{100 * trucks:.0f}.{100 * buses:.0f}"
         if name not in self._types:
-            self._types[name] = drivers.vehicle_mix(self.design, name, gap_s, trucks)
+            self._types[name] = drivers.vehicle_mix(self.design, name, gap_s, trucks, buses)
         return name
 
-    def _vehicles(self, number: int, period: str) -> Iterator[Element]:
-        groups: dict[tuple[Leg, bool, bool, str], list[Trip]] = defaultdict(list)
+    def _route(self, trip: Trip, **attributes: object) -> Element:
+        *passed, last = self._roads(trip.turns)
+        return element(
+            "route",
+            (),
+            edges=f"{edges(passed)} {last.edges[0] if trip.ends_mid_block else edges([last])}",
+            **attributes,
+        )
+
+    def _driving(self, trip: Trip) -> dict[str, str]:
+        """What vehicles must share to make one flow."""
+        start = {"departPos": "random_free", "departSpeed": "avg"} if trip.starts_mid_block else {"departSpeed": "max"}
+        return {"type": self._mix(trip), "departLane": "best", **start} | (
+            {"arrivalPos": "center"} if trip.ends_mid_block else {}
+        )
+
+    def _flows(self, number: int, period: str) -> Iterator[Element]:
+        groups: dict[tuple[object, ...], list[Trip]] = defaultdict(list)
         for trip in self.trips[period]:
-            groups[trip.turns[0][0], trip.starts_mid_block, trip.ends_mid_block, self._mix(trip)].append(trip)
-        for index, ((leg, starts_mid_block, ends_mid_block, mix), trips) in enumerate(groups.items()):
-            first = self.layout.inbound[leg]
-            name, routes = f"{first.id}.{number}.{index}", []
-            for trip in trips:
-                *passed, last = self._roads(trip.turns)
-                way = f"{edges(passed)} {last.edges[0] if ends_mid_block else edges([last])}"
-                routes.append(element("route", edges=way, probability=trip.per_hour))
-            yield element("routeDistribution", routes, id=name)
-            arrivals = flow(name, *self.spans_s[period], sum(trip.per_hour for trip in trips), mix)
-            if starts_mid_block:
-                arrivals.attrib |= {"departPos": "random_free", "departSpeed": "avg"}
-            if ends_mid_block:
-                arrivals.set("arrivalPos", "center")
+            groups[trip.turns[0][0], *self._driving(trip).items()].append(trip)
+        for index, trips in enumerate(groups.values()):
+            name = f"{self.layout.inbound[trips[0].turns[0][0]].id}.{number}.{index}"
+            yield element(
+                "routeDistribution", (self._route(trip, probability=trip.per_hour) for trip in trips), id=name
+            )
+            arrivals = flow(name, *self.spans_s[period], sum(trip.per_hour for trip in trips))
+            arrivals.attrib |= self._driving(trips[0])
             yield arrivals
+
+    def _vehicles(self, number: int, period: str) -> Iterator[Element]:
+        """Exactly the period's vehicles. What one trip loses by rounding, the next one gains."""
+        draws, serial = random.Random(f"{self.design.seed} {number}"), count()
+        for begin_s, end_s in pairwise([self.spans_s[period][0], *self.design.span_s(period)]):
+            owed = 0.5
+            for trip in self.trips[period]:
+                vehicles, owed = divmod(owed + trip.per_hour * (end_s - begin_s) / 3600, 1)
+                for _ in range(int(vehicles)):
+                    name = f"{self.layout.inbound[trip.turns[0][0]].id}.{number}.{next(serial)}"
+                    depart_s = draws.randrange(begin_s, end_s)
+                    yield element("vehicle", [self._route(trip)], id=name, depart=depart_s, **self._driving(trip))
 
     def _pedestrians(self, number: int, period: str) -> Iterator[Element]:
         begin_s, end_s = self.spans_s[period]

@@ -20,17 +20,17 @@ def tune_junctions(layout: Layout) -> None:
 
 def time_gap_s(design: Design, place: Place, name: str) -> float:
     movement = place.movements[name]
-    trucks = capacity.truck_share(design, place.junction, name)
-    headway_s = (
-        3600 / capacity.saturation_vph(design, place.junction, name, movement.turn) * (1 - capacity.TRUCK_LOSS * trucks)
-    )
+    lane_vph = capacity.saturation_vph(design, place.junction, name, movement.turn)
+    headway_s = 3600 / lane_vph * capacity.heavy_factor(design, place.junction, name)
     return headway_s - SPACING_M / min(movement.driving.get("speed", 12), movement.source.speed_m_s)
 
 
-def vehicle_mix(design: Design, name: str, gap_s: float, trucks: float) -> Element:
+def vehicle_mix(design: Design, name: str, gap_s: float, trucks: float, buses: float) -> Element:
     driver = {"tau": max(gap_s, 1.0), "sigma": 0.2, "speedDev": 0.05}
+    shares = {"passenger": 1 - trucks - buses, "truck": trucks, "bus": buses}
     types = [
-        element("vType", (), id=f"car.{name}", probability=1 - trucks, **driver),
-        element("vType", (), id=f"truck.{name}", vClass="truck", probability=trucks, **driver),
+        element("vType", (), id=f"{kind}.{name}", vClass=kind, probability=share, **driver)
+        for kind, share in shares.items()
+        if share > 0
     ]
     return element("vTypeDistribution", types, id=name)

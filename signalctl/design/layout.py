@@ -111,7 +111,8 @@ class Layout:
         """The lengths of the bays on the inner side and on the kerb side. One lane always runs the whole way."""
         lanes = self._lanes(leg)
         whole = max(range(len(lanes)), key=lambda number: lanes[number].bay or math.inf, default=0)
-        inner, outer = [], []
+        inner: list[float] = []
+        outer: list[float] = []
         for number, lane in enumerate(lanes):
             if lane.bay and number != whole:
                 kinds = set(map(self.kind, lane.turns))
@@ -174,7 +175,9 @@ class Layout:
         stretch = max(1 + (wanted_m - drawn_m) / math.dist(*line[-2:]), 0.01)
         return [*line[:-1], (x0 + stretch * (x1 - x0), y0 + stretch * (y1 - y0))]
 
-    def _lay_road(self, leaves: Leg | None, arrives: Leg | None, start: Node, end: Node, bends: Path | tuple) -> None:
+    def _lay_road(
+        self, leaves: Leg | None, arrives: Leg | None, start: Node, end: Node, bends: tuple[Point, ...]
+    ) -> None:
         """One way along a street. Either end may be the edge of the design."""
         ends = [leg for leg in (arrives, leaves) if leg]
         sidewalk = any(other.approach.crosswalk for leg in ends for other in self.places[leg.junction].legs.values())
@@ -275,8 +278,10 @@ class Layout:
                 if target.lanes and not target.circulates:
                     join(road, target, "right")
         for heading, leg in place.legs.items():
-            entry = join(self.inbound[leg], onward[self._node_of[leg]], "right") if leg.lanes else None
-            for turn, exit_ in leg.exits.items() if entry else ():
+            if not leg.lanes:
+                continue
+            entry = join(self.inbound[leg], onward[self._node_of[leg]], "right")
+            for turn, exit_ in leg.exits.items():
                 path = [entry.source, entry.target]
                 while path[-1].end is not self._node_of[exit_]:
                     path.append(onward[path[-1].end])

@@ -97,7 +97,7 @@ class Approach(Keys):
     model_config = ConfigDict(populate_by_name=True)
 
     street: str = ""
-    origin: Name | Point | None = Field(None, alias="from")
+    origin: Name | Point | None = Field(default=None, alias="from")
     """The junction that the traffic comes from, or the point where the street leaves the design."""
     via: tuple[Point, ...] = ()
     """The bends, in the order that arriving traffic passes them."""
@@ -111,12 +111,12 @@ class Approach(Keys):
     turns: Annotated[dict[str, Annotated[str, BeforeValidator(names.heading)]], _keyed(names.turn)] = {}
     """The heading in which a turn leaves, where the angles do not tell: `{L: SW}` takes the leg of approach NE."""
     left_turn: Annotated[Literal["permitted", "protected", "protected-permitted", "split"], Lower] | None = Field(
-        None, validation_alias=AliasChoices("left_turn", "right_turn")
+        default=None, validation_alias=AliasChoices("left_turn", "right_turn")
     )
     """How default phasing treats the turn across oncoming traffic."""
-    right_on_red: bool = Field(False, validation_alias=AliasChoices("right_on_red", "left_on_red"))
+    right_on_red: bool = Field(default=False, validation_alias=AliasChoices("right_on_red", "left_on_red"))
     channelised: Annotated[Literal["yield", "free", "stop", "signal"], Lower] | None = Field(
-        None, validation_alias=AliasChoices("channelised", "channelized")
+        default=None, validation_alias=AliasChoices("channelised", "channelized")
     )
     """What controls a kerbside turn that has its own slip lane."""
     sign: Annotated[Literal["stop", "yield"], Lower] | None = None
@@ -148,6 +148,8 @@ class Junction(Timing):
     pedestrians: dict[Name, Annotated[dict[str, PerHour], _keyed(names.heading)]] = {}
     """By period and crosswalk, both ways together."""
     trucks: Annotated[dict[str, Percent], _keyed(names.movement)] = {}
+    buses: Annotated[dict[str, Percent], _keyed(names.movement)] = {}
+    """Those among the volumes, which make no stops."""
     saturation_flow: Annotated[dict[str, SaturationFlow], _keyed(names.movement)] = {}
     """Vehicles an hour of protected green for each lane, after every adjustment."""
 
@@ -191,9 +193,11 @@ class Counts(Keys):
 
     file: str
     date: Annotated[str, BeforeValidator(str)] | None = None
-    begin: str | None = Field(None, alias="from")
-    end: str | None = Field(None, alias="to")
+    begin: str | None = Field(default=None, alias="from")
+    end: str | None = Field(default=None, alias="to")
     blanks: Annotated[Literal["zero"], Lower] | None = None
+    fill_gaps: bool = False
+    day_first: bool | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -213,6 +217,8 @@ class Design(Keys):
     simulate: Annotated[tuple[Name, ...], Several] = ()
     """The periods to run; by default all."""
     warmup: Annotated[float, Field(ge=0, le=7200)] | None = None
+    seed: Annotated[int, Field(ge=0)] | None = None
+    """Gives each period exactly its vehicles, at times drawn from this. Without it, each run draws its own arrivals."""
     counts: Counts | None = None
     trucks: Percent = 2
     drivers: Drivers = Drivers()

@@ -15,6 +15,7 @@ from signalctl.design.timing import Phase, Timing
 
 THROUGH_GREEN_S, WALK_S, WALK_M_S = 10, 7, 1.07
 TURNING_M_S = 9.0
+NUMBERED_FIRST: tuple[str, ...] = ("EB", "NB", "NE", "SE", "WB", "SB", "SW", "NW")
 # The Highway Capacity Manual's planning rules for protecting a left turn.
 PROTECT_FROM_VPH = 240
 PROTECT_FROM_PRODUCT = (50_000, 90_000, 110_000)  # left x opposing flow, against 1, 2 and more lanes
@@ -64,8 +65,7 @@ def _assume_phases(signal: Signal) -> None:
 def _streets(place: Place) -> list[list[str]]:
     """The approaches in facing pairs or alone, the busiest first."""
     peaks = peak_volumes(place.junction)
-    single = [heading for heading in ("EB", "NB", "NE", "SE", "WB", "SB", "SW", "NW") if heading in place.legs]
-    single = [heading for heading in single if place.legs[heading].lanes]
+    single = [heading for heading in NUMBERED_FIRST if heading in place.legs and place.legs[heading].lanes]
     streets = []
     for one, other in sorted(
         combinations(single, 2), key=lambda pair: abs(place.legs[pair[0]].bend_deg(place.legs[pair[1]]))

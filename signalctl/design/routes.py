@@ -42,9 +42,8 @@ def find_trips(layout: Layout, period: str) -> Iterator[Trip]:
         return parts
 
     for first, entering_vph in entering.items():
-        mid_block = bool(
-            first.far and any(m.target is layout.inbound[first] for m in layout.inbound[first].start.movements)
-        )
+        road = layout.inbound[first]
+        mid_block = any(movement.target is road for movement in road.start.movements)
         ahead: list[tuple[tuple[tuple[Leg, str], ...], Leg, float]] = [((), first, entering_vph)]
         while ahead:
             turns, leg, per_hour = ahead.pop()
@@ -82,7 +81,9 @@ def _balance(layout: Layout, period: str) -> tuple[dict[Leg, dict[str | None, fl
     entering = {}
     for leg, volumes in counted.items():
         surplus = round(arriving[leg] - sum(volumes.values()), 6)
-        choices = {**volumes, None: surplus} if surplus > 0 else volumes or {None: 1.0}
+        choices: dict[str | None, float] = dict(volumes.items())
+        if surplus > 0 or not volumes:
+            choices[None] = surplus or 1
         shares[leg] = {turn: volume / sum(choices.values()) for turn, volume in choices.items()}
         if surplus < 0:
             entering[leg] = -surplus

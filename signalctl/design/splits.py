@@ -58,11 +58,13 @@ class Splitter:
             [self._sum(self.ratios, side) for side in longest],
             [not any(set(side) <= self.plan.splits.keys() for side in sides) for sides in self.barriers],
         )
-        splits = {}
+        splits: dict[int, float] = {}
         for sides, length_s in zip(self.barriers, lengths_s, strict=True):
             for side in sides:
-                columns = [[values[number] for number in side] for values in (least_s, self.lost_s, self.ratios)]
-                shared = _share(length_s, *columns, [number not in self.plan.splits for number in side])
+                least, lost, ratios = [
+                    [values[number] for number in side] for values in (least_s, self.lost_s, self.ratios)
+                ]
+                shared = _share(length_s, least, lost, ratios, [number not in self.plan.splits for number in side])
                 splits |= dict(zip(side, shared, strict=True))
         return dict(sorted((splits | self.plan.splits).items()))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from signalctl.design.streets import Movement, Node, Point, Road
+from signalctl.design.streets import Crossing, Movement, Node, Point, Road
 from signalctl.design.sumo_files import copy_network, element, write_config, write_xml
 from signalctl.sumo_tools import run_tool
 
@@ -68,7 +68,8 @@ def _write_network(path: Path, nodes: Sequence[Node], programs: Sequence[Program
 
 def _lines(road: Road) -> list[list[Point]]:
     """The centre line of each of the road's edges."""
-    ahead, lines = road.line, []
+    ahead = road.line
+    lines: list[list[Point]] = []
     for number in reversed(range(len(road.pieces))):
         back_m = road.pieces[number].length_m + (0 if lines else road.setback_m)
         line = [ahead.pop()]
@@ -148,7 +149,7 @@ def _links(movement: Movement, **attributes: object) -> Iterator[Element]:
 
 
 def _crossings(nodes: Sequence[Node], programs: Sequence[Program]) -> Iterator[Element]:
-    indices = {}
+    indices: dict[Crossing, int] = {}
     for program in programs:
         first = sum(len(movement.links) for node in program.nodes for movement in node.movements)
         indices |= {c: n for n, c in enumerate((c for node in program.nodes for c in node.crossings), first)}

@@ -53,7 +53,7 @@ def load_design(path: Path) -> "Design":
     design = read_design(path)
     if design.counts is None:
         return design
-    from signalctl.importers.counts import with_counts
+    from signalctl.importers.counts.designs import with_counts
 
     return with_counts(design, path.parent)
 

@@ -36,7 +36,8 @@ class SumoConfig:
     overrides: dict[str, str]
     """The scenario's `sumo_options` alone."""
     incidents: tuple[Incident, ...]
-    fleet_files: tuple[Path, ...] = ()
+    other_inputs: tuple[Path, ...] = ()
+    """The fleet's models, and the files behind a design."""
 
     def files(self, option: str) -> list[Path]:
         """Relative names start at the configuration's folder, also those in `sumo_options`."""
@@ -92,7 +93,7 @@ class SumoConfig:
         further = [path for option in _FURTHER_INPUTS for path in self.files(option)]
         further += [file for folder in further if folder.is_dir() for file in sorted(folder.iterdir())]
         further += [file for _, file, is_input in self._references if is_input]
-        return list(dict.fromkeys([self.path, *listed, *filter(Path.is_file, further), *self.fleet_files]))
+        return list(dict.fromkeys([self.path, *listed, *filter(Path.is_file, further), *self.other_inputs]))
 
     @property
     def output_options(self) -> dict[str, Path]:
@@ -146,8 +147,7 @@ class SumoConfig:
 def read_config(scenario: Scenario) -> SumoConfig:
     path, incidents = (scenario.sumocfg, ()) if scenario.sumocfg else built(scenario)
     own, overrides = read_options(path), with_full_names(scenario.sumo_options)
-    fleet_files = tuple(scenario.fleet.files) if scenario.fleet else ()
-    config = SumoConfig(path, own | overrides, overrides, scenario.incidents + incidents, fleet_files)
+    config = SumoConfig(path, own | overrides, overrides, scenario.incidents + incidents, tuple(scenario.sources))
     if not config.files("net-file"):
         raise InputError(f"{path}: names no net-file; is it a SUMO configuration?")
     if config.flag("mesosim"):

@@ -9,7 +9,7 @@ from pydantic import Field, ValidationError, model_validator
 from signalctl.errors import InputError
 from signalctl.generators import Recipe
 from signalctl.keys import Keys, Seconds, Share
-from signalctl.scenario.cached import built_design
+from signalctl.scenario.cached import built_design, design_files
 from signalctl.scenario.rules import Rules
 from signalctl.yaml_file import describe, read_yaml
 
@@ -115,6 +115,11 @@ class Scenario(Keys):
     occupants: Occupants = Occupants()
     fleet: Fleet | None = None
     sumo_options: dict[str, bool | int | float | str] = {}
+
+    @property
+    def sources(self) -> list[Path]:
+        """The user's files that it depends on, other than SUMO's."""
+        return (design_files(self.design) if self.design else []) + (self.fleet.files if self.fleet else [])
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:

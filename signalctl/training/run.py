@@ -105,7 +105,7 @@ def train(
     recipe = {
         "method": method,
         "scenarios": [_defining(scenario) for scenario in loaded],
-        "inputs": [digest(site.config.hashes()) for site in sites if site.scenario.sumocfg],
+        "inputs": [digest(site.config.hashes()) for site in sites if not site.scenario.generate],
         "settings": settings.model_dump(mode="json"),
         "start_from": start and file_digest(Path(start.source)),
         "networks": networks,
@@ -113,7 +113,7 @@ def train(
         "validation_seeds": validation_seeds,
     }
     episodes = Episodes(loaded, seed, networks)
-    files = [file for site in sites if site.scenario.sumocfg for file in site.config.inputs]
+    files = [file for site in sites if not site.scenario.generate for file in site.config.inputs]
     validation = episodes.held_out(FIRST_VALIDATION_SEED, validation_seeds)
 
     def refuse_to_wait() -> None:

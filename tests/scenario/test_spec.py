@@ -30,7 +30,7 @@ def test_a_yaml_names_its_files_from_its_own_folder(crossroads):
         ("sumocfg: a\nend_s: 1\nend_s: 2", "line 3: key 'end_s' is given twice"),
         ("sumocfg: a\nincidents: [{edge: e}]", "incidents.0: give either `closed"),
         ("sumocfg: a\nformat_version: 2", "format_version"),
-        ("name: x", "give either sumocfg or generate"),
+        ("name: x", "give one of sumocfg, design and generate"),
         ("- a", "expected lines of"),
         ("a: ]", "line 1"),
         ("a: " + "[" * 50 + "]" * 50, "nested deeper"),
