@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from signalctl.design import drivers, names
-from signalctl.design.cycle import fixed_steps
+from signalctl.design.controller.fixed import fixed_steps
 from signalctl.design.defaults import blaming, completed
 from signalctl.design.demand import Demand
 from signalctl.design.model import Design
