@@ -2,7 +2,7 @@
 
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -22,6 +22,9 @@ Date = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Default: t
 Start = Annotated[str | None, typer.Option("--from", metavar="HH:MM", help="Default: the peak hour.")]
 End = Annotated[str | None, typer.Option("--to", metavar="HH:MM", help="Default: an hour after --from.")]
 FillGaps = Annotated[bool, typer.Option("--fill-gaps", help="Interpolate missing counts, for up to an hour.")]
+Blanks = Annotated[
+    Literal["zero"] | None, typer.Option(case_sensitive=False, help="Read a blank count as zero, and not as a gap.")
+]
 DayFirst = Annotated[bool | None, typer.Option("--day-first/--month-first", help="How the sheet writes 03/04/2025.")]
 North = Annotated[
     float, typer.Option(metavar="DEGREES", min=-360, max=360, help="Bearing of the sheet's northbound on the network.")
@@ -35,7 +38,7 @@ Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Draws the routes 
 
 @app.command()
 def counts(
-    file: Annotated[Path, typer.Argument(help="Turning-movement counts, as CSV or xlsx.")],
+    file: Annotated[Path, typer.Argument(help="Turning-movement counts, as CSV, xlsx or xls.")],
     out: Out = Path("imported"),
     junction: Junctions = None,
     date: Date = None,
@@ -45,17 +48,20 @@ def counts(
     net: Annotated[Path | None, typer.Option(metavar="FILE", help="A SUMO network to fit the demand to.")] = None,
     north: North = 0,
     fill_gaps: FillGaps = False,
+    blanks: Blanks = None,
     day_first: DayFirst = None,
     warmup: Warmup = None,
     seed: Seed = 1,
 ) -> None:
     """Build a junction and its Webster plan from turning counts, or fit a network's demand to them."""
     from signalctl.importers import scenarios
-    from signalctl.importers.window import When
+    from signalctl.importers.counts.window import When
 
     if net and layout:
         raise InputError("--layout describes a junction of its own, so it cannot go with --net")
-    source = scenarios.CountSource(file, junction or (), When(date, start, end, fill_gaps), day_first, north)
+    source = scenarios.CountSource(
+        file, junction or (), When(date, start, end, fill_gaps, bool(blanks)), day_first, north
+    )
     if net:
         _show(scenarios.import_onto_network(source, net, out, warmup, seed), out)
     else:
@@ -78,13 +84,14 @@ def osm(
     end: End = None,
     north: North = 0,
     fill_gaps: FillGaps = False,
+    blanks: Blanks = None,
     day_first: DayFirst = None,
     warmup: Warmup = None,
     seed: Seed = 1,
 ) -> None:
     """Build a network with signals from a map. Demand comes from counts, or else is random trips."""
     from signalctl.importers import scenarios
-    from signalctl.importers.window import When
+    from signalctl.importers.counts.window import When
 
     if counts and (vehicles_per_hour or minutes):
         raise InputError("--vehicles-per-hour and --minutes set random trips, so they cannot go with --counts")
@@ -92,7 +99,9 @@ def osm(
         raise InputError("--junction, --date, --from and --to choose from a count sheet; give it with --counts")
     demand: CountSource | scenarios.RandomTrips = scenarios.RandomTrips(vehicles_per_hour, (minutes or 60) * 60)
     if counts:
-        demand = scenarios.CountSource(counts, junction or (), When(date, start, end, fill_gaps), day_first, north)
+        demand = scenarios.CountSource(
+            counts, junction or (), When(date, start, end, fill_gaps, bool(blanks)), day_first, north
+        )
     _show(scenarios.import_osm(file, out, demand, left_hand, warmup, seed), out)
 
 

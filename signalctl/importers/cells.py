@@ -1,32 +1,24 @@
 """What one cell of a count sheet means. A cell that means nothing raises ValueError with the cause."""
 
+import math
 import re
 from contextlib import suppress
 from datetime import date
 from functools import lru_cache
 
 DAY_MIN = 24 * 60
-NO_COUNT = {"", "*", "**", "-", "--", "\u2013", "\u2014", ".", "?", "x", "na", "n/a", "#n/a", "nan", "null", "none"}
+BLANK = -1
+BLANKS = {"", "-", "--", "\u2013", "\u2014", "."}
+NO_COUNT = {"*", "**", "***", "?", "x", "na", "n/a", "#n/a", "nan", "null", "none"}
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
-_APPROACH_NAMES = {
-    name: heading[0].upper() + "B"
-    for heading, origin in (("north", "south"), ("south", "north"), ("east", "west"), ("west", "east"))
-    for name in (heading[0] + "b", heading + "bound", "from" + origin, origin + "leg", origin + "approach")
-}
-_TURN_NAMES = {
-    name: names[0].upper()
-    for names in (
-        ("l", "lt", "left", "leftturn"),
-        ("t", "th", "thru", "through", "straight"),
-        ("r", "rt", "right", "rightturn"),
-        ("u", "ut", "uturn"),
-    )
-    for name in names
-}
-_MOVEMENT_NAMES = {a + t: _APPROACH_NAMES[a] + _TURN_NAMES[t] for a in _APPROACH_NAMES for t in _TURN_NAMES}
-_CLOCK = re.compile(r"(?:(\d{1,2})[:.h](\d\d)(?::00(?:\.0+)?)?|(\d{1,4})(?:[.,]0)?) ?(?:([ap])\.?m?\.?)?", re.I)
-_DATE_AND_TIME = re.compile(r"(.{6,}?\d),?[ T](\d{1,2}:\d\d.*?)(?:Z|(?<=:\d\d:\d\d)[+-]\d\d:?\d\d)?")
+_CLOCK = re.compile(
+    r"(?:(\d{1,2})[:.h](\d\d)(?::(0\d|5\d)(?:[.,]\d+)?)?|(\d{1,4})(?:[.,]0+)??) ?(?:([ap])\.? ?m?\.?|h|hrs?)?", re.I
+)
+_DATE_AND_TIME = re.compile(
+    r"(.{6,}?\d),?[ T](\d{1,2}:\d\d.*?)(?:Z| UTC|(?<=:\d\d:\d\d) ?[+-](?:0\d|1[0-4])(?::?[03]0)?)?"
+)
+_NUMBER = re.compile(r"[+-]?\d[\d.,' ]*(%|[eE]\+\d+)?")
 
 
 def clean(cell: object) -> str:
@@ -41,44 +33,41 @@ def word(text: str) -> str:
     return re.sub(r"\([^()]*\)|[\W_]", "", text.lower())
 
 
-def approach(text: str) -> str | None:
-    return _APPROACH_NAMES.get(word(text))
-
-
-def movement(text: str) -> str | None:
-    """`NBL` for "NB Left", "northbound_l" and the like. A U-turn is `NBU`."""
-    return _MOVEMENT_NAMES.get(word(text).removesuffix("s"))
-
-
-def is_beside_the_counts(name: str) -> bool:
-    """Whether it names something that sheets list next to the vehicle movements, such as pedestrians or totals."""
-    return bool(re.search(r"ped|bike|cycl|cross|xwalk|c?cw\b|tot|sum|\ball\b|phf|%|percent", name, re.I))
+def is_number(text: str) -> bool:
+    return text.isdigit() or bool(_NUMBER.fullmatch(text))
 
 
 @lru_cache(maxsize=4096)
-def count(text: str, decimal_comma: bool = False) -> int | None:
-    """Vehicles, or None where nothing was counted."""
+def count(text: str, decimal_comma: bool = False, fractions: bool = False) -> float:
+    """Vehicles; BLANK, which may mean none; or NaN where the sheet says that nothing was counted."""
+    if text in BLANKS:
+        return BLANK
     if text.lower() in NO_COUNT:
-        return None
+        return math.nan
     grouping = r"[ ']" if decimal_comma else r"[ ',]"
     if whole := re.fullmatch(rf"\+?(\d{{1,6}}|[1-9]\d?{grouping}\d{{3}})([.,](0|00|0000+))?", text):
         return int(re.sub(r"\D", "", whole[1]))
+    if re.fullmatch(r"\d(\.\d+)?e\+0[0-5]", text.lower()) and float(text).is_integer():
+        return float(text)
     if re.fullmatch(r"\d+[.,]\d{3}", text):
         raise ValueError(f"{text!r} could be thousands or a decimal; write counts without separators")
+    if fractions and re.fullmatch(r"\d{1,6}[.,]\d+", text):
+        return float(text.replace(",", "."))
     raise ValueError(f"{text[:40]!r} is not a whole number of vehicles")
 
 
 def minute_of_day(text: str) -> int:
     """16:15, 4:15 PM or 1615. A spreadsheet that drops leading zeros leaves 15 for 00:15."""
     if clock := _CLOCK.fullmatch(text):
-        hours, minutes, digits, half = clock.groups()
+        hours, minutes, seconds, digits, half = clock.groups()
         hour, minute = divmod(int(digits), 100) if digits else (int(hours), int(minutes))
         if half and digits and len(digits) <= 2:
             hour, minute = minute, 0
-        if half and 1 <= hour <= 12 and minute < 60:
-            return (hour % 12 + 12 * (half.lower() == "p")) * 60 + minute
-        if not half and minute < 60 and hour * 60 + minute <= DAY_MIN:
-            return hour * 60 + minute
+        if half and 1 <= hour <= 12:
+            hour = hour % 12 + 12 * (half.lower() == "p")
+        total = hour * 60 + minute + (int(seconds or 0) > 30)  # times filled down a column drift to 07:14:59.995
+        if minute < 60 and total <= DAY_MIN and (not half or (half.lower() == "p") == (hour >= 12)):
+            return total
     raise ValueError(f"{text[:40]!r} is not a time of day, such as 16:15")
 
 
@@ -86,8 +75,10 @@ def minute_of_day(text: str) -> int:
 def period(text: str) -> tuple[str, int, int | None]:
     """A time cell's date (if it has one), minute of the day, and length in minutes (if it is a range)."""
     day = ""
+    if serial := re.fullmatch(r"([3-6]\d{4}(?=[.,])|0(?=[.,]\d{3}))[.,](\d+)", text):  # as a spreadsheet stores it
+        return serial[1] if serial[1] != "0" else "", round(float(f"0.{serial[2]}") * DAY_MIN), None
     if len(text) < 80 and (stamp := _DATE_AND_TIME.fullmatch(text)) and ":" not in stamp[1]:
-        day, text = stamp.groups()
+        day, text = "" if re.search("1899|1900", stamp[1]) else stamp[1], stamp[2]  # a spreadsheet's day zero
     first, *rest = re.split(r" ?(?:[-\u2013\u2014]|to) ?", text, maxsplit=1)
     start = minute_of_day(first if first else text)
     if not rest:
@@ -98,8 +89,16 @@ def period(text: str) -> tuple[str, int, int | None]:
     return day, start, length_min(start, end)
 
 
+def is_period(text: str) -> bool:
+    try:
+        period(text)
+    except ValueError:
+        return False
+    return True
+
+
 def length_min(start: int, end: int) -> int:
-    minutes = (end - start) % DAY_MIN
+    minutes = (end - start) % (720 if (start // 60, end // 60) == (12, 1) else DAY_MIN)  # 12:45-1:00
     return minutes + (minutes % 5 == 4)  # 16:00-16:14 is a quarter of an hour
 
 

@@ -13,10 +13,10 @@ from sumolib.net import Net
 from sumolib.net.edge import Edge
 
 from signalctl.errors import InputError
+from signalctl.importers.counts.window import Window
 from signalctl.importers.locate import car_turns
 from signalctl.importers.movements import Located, Route, Turn
 from signalctl.importers.sumo_files import DEMAND, NETWORK, element, write_xml
-from signalctl.importers.window import Window
 from signalctl.sumo_tools import run_tool
 
 CANDIDATE_ROUTES = 3000

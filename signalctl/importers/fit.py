@@ -10,9 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from signalctl.csv_file import as_text
+from signalctl.importers.counts.window import Window
 from signalctl.importers.movements import Located, Turn
 from signalctl.importers.sumo_files import CONFIG
-from signalctl.importers.window import Window
 from signalctl.sumo_tools import run_tool
 
 GOOD_GEH = 5

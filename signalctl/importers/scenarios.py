@@ -11,6 +11,8 @@ from sumolib.net.node import Node
 
 from signalctl.errors import InputError
 from signalctl.importers import demand, locate
+from signalctl.importers.counts.sheet import UNNAMED, Sheet, read_sheet
+from signalctl.importers.counts.window import When, Window, choose_window
 from signalctl.importers.fit import Fit, measure_fit
 from signalctl.importers.folder import is_users, staged
 from signalctl.importers.junction import build_junction, turn_of
@@ -18,9 +20,7 @@ from signalctl.importers.layout import Layout, assume_layout, read_layout
 from signalctl.importers.movements import Located
 from signalctl.importers.osm import build_network
 from signalctl.importers.phasing import Plan
-from signalctl.importers.sheet import UNNAMED, Sheet, read_sheet
 from signalctl.importers.sumo_files import CONFIG, NETWORK, read_net, write_config
-from signalctl.importers.window import When, Window, choose_window
 
 SCENARIO = "scenario.yaml"
 LAYOUT = "junction.yaml"
@@ -65,9 +65,9 @@ def import_junction(
 ) -> Imported:
     """Build a junction and its plan from the counts alone."""
     sheet = read_sheet(source.path, source.day_first)
-    if len(source.junctions) > 1 or (not source.junctions and len(sheet.rows) > 1):
-        raise sheet.error(f"choose one junction with --junction, or give a --net. The sheet has {_list(sheet.rows)}")
-    junction = _sheet_junction(sheet, next(iter(source.junctions or sheet.rows)))
+    if len(source.junctions) > 1 or (not source.junctions and len(sheet.runs) > 1):
+        raise sheet.error(f"choose one junction with --junction, or give a --net. The sheet has {_list(sheet.runs)}")
+    junction = _sheet_junction(sheet, next(iter(source.junctions or sheet.runs)))
     window = choose_window(sheet, [junction], source.when)
     flow_vph = window.flow_vph[junction]
     if layout_file is None and is_users(out / LAYOUT):
@@ -142,10 +142,10 @@ def import_osm(
 def _fit_counts(folder: Path, result: Imported, net: Net, source: CountSource, seed: int) -> None:
     sheet = read_sheet(source.path, source.day_first)
     signals = locate.signal_junctions(net)
-    chosen = source.junctions or list(sheet.rows)
+    chosen = source.junctions or list(sheet.runs)
     nodes: dict[str, Node] = {}
     for text in chosen:
-        name, _, network_id = (text, "", "") if text in sheet.rows else text.partition("=")
+        name, _, network_id = (text, "", "") if text in sheet.runs else text.partition("=")
         node = locate.find_junction(net, network_id or name)
         if node is None and not network_id and len(chosen) == len(signals) == 1:
             node = net.getNode(next(iter(signals)))
@@ -176,13 +176,13 @@ def _fit_counts(folder: Path, result: Imported, net: Net, source: CountSource, s
 
 
 def _sheet_junction(sheet: Sheet, name: str) -> str:
-    if name in sheet.rows:
+    if name in sheet.runs:
         return name
-    if list(sheet.rows) == [UNNAMED]:
+    if list(sheet.runs) == [UNNAMED]:
         return UNNAMED
-    alike = [key for key in sheet.rows if key.casefold().lstrip("0") == name.casefold().lstrip("0")]
+    alike = [key for key in sheet.runs if key.casefold().lstrip("0") == name.casefold().lstrip("0")]
     if len(alike) != 1:
-        raise sheet.error(f"no junction {name}; the sheet has {_list(sheet.rows)}")
+        raise sheet.error(f"no junction {name}; the sheet has {_list(sheet.runs)}")
     return alike[0]
 
 

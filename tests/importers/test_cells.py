@@ -1,3 +1,4 @@
+import math
 from contextlib import suppress
 from datetime import date, time
 
@@ -34,7 +35,7 @@ def test_any_text_is_read_within_range_or_refused(text):
     with suppress(ValueError):
         assert 0 <= cells.period(text)[1] <= cells.DAY_MIN
     with suppress(ValueError):
-        assert (cells.count(text) or 0) >= 0
+        assert not cells.count(text) < cells.BLANK
     with suppress(ValueError):
         assert all(day.year > 1900 for day in cells.date_readings(text).values())
 
@@ -48,7 +49,8 @@ def test_ranges(text, start, length_min):
 
 
 def test_counts():
-    assert [cells.count(text) for text in ("0", "12.0", "1,234", "*", "")] == [0, 12, 1234, None, None]
+    assert [cells.count(text) for text in ("0", "12.0", "1,234", "")] == [0, 12, 1234, cells.BLANK]
+    assert math.isnan(cells.count("*"))
     for text in ("-3", "2.5", "1.234", "many", "#REF!"):
         with pytest.raises(ValueError):
             cells.count(text)

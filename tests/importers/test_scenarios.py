@@ -5,6 +5,7 @@ from itertools import pairwise
 import pytest
 
 from signalctl.errors import InputError
+from signalctl.importers.counts.window import When
 from signalctl.importers.fit import geh
 from signalctl.importers.movements import MOVEMENTS
 from signalctl.importers.scenarios import (
@@ -15,7 +16,6 @@ from signalctl.importers.scenarios import (
     import_osm,
 )
 from signalctl.importers.sumo_files import read_net
-from signalctl.importers.window import When
 from signalctl.scenario.spec import load
 from signalctl.sumo_tools import run_tool
 

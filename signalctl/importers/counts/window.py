@@ -1,5 +1,6 @@
 """The stretch of a count sheet that is simulated: the one asked for, or the peak hour."""
 
+import math
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -7,7 +8,8 @@ import pandas as pd
 
 from signalctl.errors import InputError
 from signalctl.importers import cells
-from signalctl.importers.sheet import UNDATED, Sheet
+from signalctl.importers.counts.classes import BUSES, PEDESTRIANS, TRUCKS, VEHICLES
+from signalctl.importers.counts.sheet import UNDATED, Sheet, called, coarsen
 
 HOUR = timedelta(hours=1)
 
@@ -20,12 +22,18 @@ class When:
     start: str | None = None
     end: str | None = None
     fill_gaps: bool = False
+    blank_is_zero: bool = False
 
 
 @dataclass(frozen=True)
 class Window:
     counts: pd.DataFrame
     """A row per bin and a column per (junction, movement), without gaps."""
+    trucks: pd.DataFrame
+    buses: pd.DataFrame
+    """Both are among the `counts`, and have a column only where they were counted apart."""
+    pedestrians: pd.DataFrame
+    """A column per (junction, approach whose leg they cross)."""
     bin_min: int
     label: str
     busiest_hour_vph: pd.Series
@@ -49,15 +57,20 @@ class Window:
         return float(hour.sum() / (4 * hour.rolling(15 // self.bin_min).sum().max()))
 
 
-def choose_window(sheet: Sheet, junctions: list[str], when: When) -> Window:
-    counts = {junction: sheet.counts(junction) for junction in junctions}
-    bin_min, *others = {each.bin_min for each in counts.values()}
-    if others:
-        raise sheet.error(f"the junctions have bins of both {bin_min} and {others[0]} minutes")
+def choose_window(sheet: Sheet, junctions: list[str], when: When, left_hand: bool = False) -> Window:
+    counts = {junction: sheet.counts(junction, when.blank_is_zero, left_hand) for junction in junctions}
+    bin_min = math.lcm(*(each.bin_min for each in counts.values()))
     step = timedelta(minutes=bin_min)
-    counted = _with_missing_rows(
-        pd.concat({name: each.table for name, each in counts.items()}, axis=1, sort=True), step
-    )
+    tables = {
+        name: each.table if each.bin_min == bin_min else coarsen(each.table, each.bin_min, bin_min)
+        for name, each in counts.items()
+    }
+    notes = list(dict.fromkeys(note for each in counts.values() for note in each.notes))
+    if not set.intersection(*(set(table.index.date) for table in tables.values())):
+        tables, note = _on_one_day(sheet, tables)
+        notes.append(note)
+    everything = _with_missing_rows(pd.concat(tables, axis=1, sort=True), step)
+    counted = _measure(everything, VEHICLES)
     estimated = _interpolate(counted, step)
     hours = estimated.rolling(HOUR, min_periods=HOUR // step).sum().shift(freq=step - HOUR)
 
@@ -70,13 +83,15 @@ def choose_window(sheet: Sheet, junctions: list[str], when: When) -> Window:
     bins = pd.date_range(start, end, freq=step, inclusive="left")
     label = f"{_stamp(sheet, start)}-{end:%H:%M}" + ("" if when.start or when.end else " (peak hour)")
 
-    notes = [f"U-turns at {name} are added to the left turns." for name, each in counts.items() if each.has_u_turns]
+    blanks = ". If a blank means that no vehicle came, add --blanks zero" * any(c.has_blanks for c in counts.values())
     chosen = estimated.reindex(bins)
     if missing := _gaps(sheet, chosen):
-        raise sheet.error(f"{label} is not covered: {missing}. Choose another time")
+        raise sheet.error(f"{label} is not covered: {missing}. Choose another time{blanks}")
     if gaps := _gaps(sheet, counted.reindex(bins)):
         if not when.fill_gaps:
-            raise sheet.error(f"{label} has a gap: {gaps}. Choose another time, or add --fill-gaps to interpolate")
+            raise sheet.error(
+                f"{label} has a gap: {gaps}. Choose another time, or add --fill-gaps to interpolate{blanks}"
+            )
         notes.append(f"Gaps are filled by interpolation: {gaps}.")
     elif not (when.start or when.end) and (gaps := _gaps(sheet, counted)):
         notes.append(f"The sheet has gaps outside this hour: {gaps}.")
@@ -84,7 +99,27 @@ def choose_window(sheet: Sheet, junctions: list[str], when: When) -> Window:
         raise sheet.error(f"no vehicle was counted in {label}")
     that_day = hours[(hours.index >= start.normalize()) & (hours.index < max(end, start.normalize() + 24 * HOUR))]
     busiest_vph = that_day.max().fillna(chosen.mean() * (HOUR / step))
-    return Window(chosen.astype(int), bin_min, label, busiest_vph, notes)
+    others = (_measure(everything, name).reindex(bins).fillna(0) for name in (TRUCKS, BUSES, PEDESTRIANS))
+    trucks, buses, pedestrians = map(_whole, others)
+    return Window(_whole(chosen), trucks, buses, pedestrians, bin_min, label, busiest_vph, notes)
+
+
+def _measure(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    return table.loc[:, table.columns.get_level_values(1) == name].droplevel(1, axis=1)
+
+
+def _whole(table: pd.DataFrame) -> pd.DataFrame:
+    """Rates give fractions of a vehicle in a bin, which carry over to the next."""
+    running = (table.cumsum() + 0.5) // 1
+    return (running - running.shift(fill_value=0)).astype(int)
+
+
+def _on_one_day(sheet: Sheet, tables: dict[str, pd.DataFrame]) -> tuple[dict[str, pd.DataFrame], str]:
+    """Neighbouring junctions are often counted on different days. Each gives its latest, by the time of day."""
+    days = {name: table.index[-1].normalize() for name, table in tables.items()}
+    moved = {name: table[days[name] :].shift(freq=max(days.values()) - days[name]) for name, table in tables.items()}
+    listed = ", ".join(f"{name} on {_date(sheet, day.date())}" for name, day in days.items())
+    return moved, f"The junctions were counted on different days, and are matched by the time of day: {listed}."
 
 
 def _with_missing_rows(table: pd.DataFrame, step: timedelta) -> pd.DataFrame:
@@ -104,7 +139,7 @@ def _interpolate(table: pd.DataFrame, step: timedelta) -> pd.DataFrame:
     period = (table.index.to_series().diff() != step).cumsum()
     gap_bins = table.apply(lambda column: column.isna().groupby([period, column.notna().cumsum()]).transform("sum"))
     filled = table.groupby(period).transform(lambda part: part.interpolate(limit_direction="both")).round()
-    return filled.where(table.notna() | (gap_bins <= HOUR // step))
+    return table.fillna(filled.where(gap_bins <= HOUR // step))
 
 
 def _peak(sheet: Sheet, hours: pd.DataFrame) -> pd.Timestamp:
@@ -168,7 +203,7 @@ def _gaps(sheet: Sheet, table: pd.DataFrame) -> str:
     movements = [movement for name, movement in absent if name == junction]
     what = "count" if len(movements) == table[junction].shape[1] else f"{', '.join(movements)} count"
     more = f", and {len(rows) - 1} more bins have gaps" if len(rows) > 1 else ""
-    return f"junction {junction} has no {what} at {_stamp(sheet, rows.index[0])}{more}"
+    return f"{called(junction)} has no {what} at {_stamp(sheet, rows.index[0])}{more}"
 
 
 def _date(sheet: Sheet, day: date) -> str:

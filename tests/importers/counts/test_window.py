@@ -1,8 +1,8 @@
 import pytest
 
 from signalctl.errors import InputError
-from signalctl.importers.sheet import read_sheet
-from signalctl.importers.window import When, choose_window
+from signalctl.importers.counts.sheet import read_sheet
+from signalctl.importers.counts.window import When, choose_window
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from signalctl.errors import InputError
-from signalctl.importers.sheet import read_sheet
+from signalctl.importers.counts.sheet import read_sheet
 
 CLEAN = "date,time,junction,NBL,EBT\n2025-11-18,07:00,1,4,20\n2025-11-18,07:15,1,5,30\n"
 EXPECTED = {datetime(2025, 11, 18, 7): {"NBL": 4, "EBT": 20}, datetime(2025, 11, 18, 7, 15): {"NBL": 5, "EBT": 30}}
@@ -22,12 +22,13 @@ SAVED_AS = {
     "1,2025-11-18,7:00,EBT,20\n1,2025-11-18,7:15,EBT,30\n",
     "direction and turn": "site,date,start,end,direction,turn,count\n1,2025-11-18,7:00,7:15,NB,L,4\n"
     "1,2025-11-18,7:00,7:15,EB,T,20\n1,2025-11-18,7:15,7:30,NB,L,5\n1,2025-11-18,7:15,7:30,EB,T,30\n",
+    "as numbers": "site,time,NBL,EBT\n1,45979.2916666667,4E+00,2.0E+01\n1,45979.3020833333,5,30\n",
     "times across": "site,date,movement,7:00,7:15,Total\n1,2025-11-18,NBL,4,5,9\n,,EBT,20,30,50\n,,Total,24,35,59\n",
 }
 
 
 def table(path, junction="1", **options):
-    return read_sheet(path, **options).counts(junction).table
+    return read_sheet(path, **options).counts(junction).table["vehicles"]
 
 
 @pytest.mark.parametrize("form", SAVED_AS)
@@ -63,7 +64,7 @@ def test_counts_come_back_in_order_even_through_midnight(write, counts, bin_min,
     lines = ["time,SBT,WBR", *(f"{h}:{m:02},{a},{b}" for (h, m), (a, b) in zip(clocks, counts, strict=True))]
     read = read_sheet(write("\n".join(lines).replace(",", separator))).counts("junction")
     assert read.bin_min == bin_min
-    assert list(read.table.itertuples(index=False, name=None)) == counts
+    assert list(read.table["vehicles"].itertuples(index=False, name=None)) == counts
 
 
 @pytest.mark.parametrize(
@@ -76,8 +77,8 @@ def test_counts_come_back_in_order_even_through_midnight(write, counts, bin_min,
         ("07:15", "", "line 3: '' is not a time"),
         ("07:15", "07:01", "bins of 1 minutes"),
         (",30\n", ",30\n2025-11-18,07:00,1,4,20", "line 4: a second NBL count"),
-        ("EBT", "NB Left", "line 1: two columns are named NBL"),
-        ("EBT", "EBTR", "line 1: column 'EBTR' is not one of"),
+        ("EBT", "NB Left", "line 2: two columns are named NBL"),
+        ("EBT", "EBTR", "line 2: 'EBTR' holds counts but is not one of"),
         ("2025-11-18,07:15", "2025-13-18,07:15", "line 3: '2025-13-18' is not a date"),
         (CLEAN, "", "found no counts"),
     ],
