@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from signalctl import sumo_tools
@@ -67,6 +68,15 @@ def test_a_street_that_the_scenario_halts_is_no_lock_up(crossroads, run):
     result = run(crossroads(NEVER_EAST, NORTHERN, sign))
     assert result["delay_s"] > 100
     assert not result["locked_up"]
+
+
+def test_compare_counts_and_locates_lock_ups(block, command, tmp_path):
+    done = command("compare", block, "--agents", "shipped", "--seeds", 1, "--end", 500, "--out", "out", "--workers", 1)
+    (where,) = pd.read_csv(tmp_path / "out/runs.csv").lock_ups
+    assert where.startswith("at junction ")
+    assert where in done.stdout and where in (tmp_path / "out/report.html").read_text(encoding="utf-8")
+    assert "locked up under shipped in 1 of 1 runs" in done.stdout
+    assert pd.read_csv(tmp_path / "out/summary.csv").locked_up.tolist() == [1]
 
 
 def test_traci_finds_the_same_lock_up(block, run, tmp_path):
