@@ -105,7 +105,7 @@ class Controller:
             if not any(ring.green == number and ring.walk_s is not None for ring in rings):
                 self._buttons.setdefault(number, time_s)
         if not self._coordinator and self._cabinet.schedule:
-            self._start_cycle(time_s, time_s, self._side if self._target is None else self._target)
+            self._start_cycle(time_s, *(self.crossed[-1] if self._target is None else (time_s, self._target)))
         self._begin_greens(time_s)
         self._time_greens(time_s)
         if self._target is None:
