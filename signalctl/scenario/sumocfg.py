@@ -30,7 +30,9 @@ def read_options(path: Path) -> dict[str, str]:
     try:
         saved = _ask_sumo("--save-configuration", content)
     except InputError as error:
-        raise InputError(f"{path}: truncated, or not a SUMO configuration: {error}".replace(_COPY, path.name)) from None
+        cause = str(error).partition(" Could not load")[0]
+        kind = "truncated or not XML" if "At line" in cause else "SUMO refuses it"
+        raise InputError(f"{path}: {kind} ({cause})") from None
     return {option.tag: _filled_in(option.attrib["value"]) for option in saved}
 
 
