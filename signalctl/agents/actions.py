@@ -65,6 +65,7 @@ class CycleSplit:
         weights = np.exp(
             SPLIT_RANGE * actions.astype(float).clip(-1, 1)[np.arange(actions.shape[1]) < spans["phases"][:, None]]
         )
+        weights *= plan.own_green_s > 0
         plan.durations_s = plan.split(self._cycle_s, weights)
         green_per_weight_s = (self._cycle_s - plan.by_signal(plan.change_s)) / plan.by_signal(weights)
         asked_s = plan.change_s + weights * np.repeat(green_per_weight_s, spans["phases"])

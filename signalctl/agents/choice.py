@@ -11,9 +11,7 @@ def choose(observation: Observation, scores: np.ndarray) -> NDArray[np.int64]:
     """Each signal's best phase, or the one to run first so that the junction is clear for it."""
     seen, chosen = observation, observation.best(scores)
     junctions = seen.signals, seen.phases, seen.spans, seen.lanes, seen.service
-    if seen.has_crossings:
-        walks.put_off_late_walks(chosen, scores, *junctions)
     turners.let_out(seen.tick, chosen, scores, *junctions)
     if seen.has_crossings:
-        walks.time_walks(seen.tick, chosen, *junctions)
+        walks.with_walks(chosen, *junctions)
     return chosen

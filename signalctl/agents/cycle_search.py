@@ -5,9 +5,9 @@ drains most with them. The order starts from the last one, and is improved a pha
 """
 
 import numpy as np
-from numba import njit
 
-from signalctl.shield import timing
+from signalctl.compiled import jit
+from signalctl.shield import changes
 
 STEP = 2  # ticks of green that are handed out at a time
 START_LOSS_S = 2.5
@@ -18,7 +18,7 @@ UNFIT = -1e6  # the value of an order that is too long; one that leaves a link o
 MOST_CHANGES = 4
 
 
-@njit(cache=True)
+@jit
 def best_cycle(
     order: np.ndarray,
     reorder: bool,
@@ -46,7 +46,7 @@ def best_cycle(
     return order, durations
 
 
-@njit(cache=True)
+@jit
 def _neighbours(order: np.ndarray, phases: int) -> list[np.ndarray]:
     """With one phase dropped, put in, moved or replaced. The first stays."""
     found = [np.delete(order, at) for at in range(1, len(order))]
@@ -59,7 +59,7 @@ def _neighbours(order: np.ndarray, phases: int) -> list[np.ndarray]:
     return found
 
 
-@njit(cache=True, fastmath=True)
+@jit(fastmath=True)
 def _shared_out(
     order: np.ndarray,
     longest: int,
@@ -74,7 +74,7 @@ def _shared_out(
     least = np.zeros((2, len(order)))
     if len(order) < 2 or (green[order].sum(0) > 0).sum() < (green.sum(0) > 0).sum():
         return 2 * UNFIT, least[1]
-    timing.least_durations(signal, groups.copy(), table, order, least)
+    changes.least_durations(signal, groups.copy(), table, order, least)
     durations, spare = least[1], longest - least[1].sum()
     if spare < 0:
         return UNFIT + spare, durations
@@ -104,7 +104,7 @@ def _shared_out(
     return value, durations
 
 
-@njit(cache=True, fastmath=True)
+@jit(fastmath=True)
 def _served(capacity: float, demand: float) -> float:
     reserve = min(max(capacity - demand, 0.0), RESERVE * demand + min(demand, RESERVE_VEH))
     return min(capacity, demand) + RESERVE_WORTH * reserve

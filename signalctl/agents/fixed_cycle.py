@@ -29,9 +29,9 @@ class FixedCycle(Agent):
                     f"{signal.limits.max_cycle_s:g} s, not {settings.cycle_s:g}"
                 )
             if signal.id in settings.splits:
-                if len(settings.splits[signal.id]) != len(signal.phases):
-                    raise InputError(f"fixed_cycle.splits: signal '{signal.id}' has {len(signal.phases)} phases")
-                shares[network.phases_of(number)] = settings.splits[signal.id]
+                if len(settings.splits[signal.id]) != len(signal.own_phases):
+                    raise InputError(f"fixed_cycle.splits: signal '{signal.id}' has {len(signal.own_phases)} phases")
+                shares[network.phases_of(number)][: len(signal.own_phases)] = settings.splits[signal.id]
         longest_s = np.array([signal.limits.max_cycle_s for signal in signals])
         plan.durations_s = plan.split(settings.cycle_s or np.minimum(DEFAULT_CYCLE_S, longest_s), shares)
 

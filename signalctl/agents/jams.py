@@ -14,9 +14,9 @@ from signalctl.network.model import Network
 from signalctl.network.signal import Signal
 from signalctl.sensing.discharge import LEFT_OVER_VEH
 from signalctl.sensing.observation import Observation
+from signalctl.shield.changes import NEVER
 from signalctl.shield.shield import packed
 from signalctl.shield.tables import tables_of, tours
-from signalctl.shield.timing import NEVER
 
 JAMMED = 2.5  # greens that left a queue on one lane
 TIGHT = 0.25  # where less of the maximum cycle is forced, choosing second by second does better
@@ -93,7 +93,7 @@ class Jams:
 
 def _forced_share(signal: Signal) -> float:
     """The part of the maximum cycle that it takes to give every link its least green."""
-    shortest = list(tours(signal.green[: len(signal.own_phases)], False)[0])
+    shortest = list(tours(signal, False)[0])
     return float((signal.change_s + signal.least_greens_s[shortest]).sum() / signal.limits.max_cycle_s)
 
 

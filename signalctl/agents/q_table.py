@@ -5,11 +5,11 @@ of the remaining ones, and the age of the green. The two actions: keep the green
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from signalctl.agents.base import Agent
 from signalctl.agents.policy import Policy
+from signalctl.compiled import jit
 from signalctl.network.model import Network
 from signalctl.scenario.spec import Scenario
 from signalctl.sensing.observation import Observation
@@ -47,7 +47,7 @@ class QTable(Agent):
         return self._best[states]
 
 
-@njit(cache=True)
+@jit
 def _states(
     now: int,
     signals: np.ndarray,

@@ -11,17 +11,19 @@ from signalctl.shield.shield import least_durations_s
 
 
 class TimingPlan:
-    """Runs each signal's phases in their order. `durations_s`, by phase, may be changed at any time.
+    """Runs each signal's own phases in their order, and gives any others no time.
 
-    A duration starts with the change into its phase, so a signal's durations add up to its cycle. A new one takes
-    effect when its phase next begins. With `offsets_s` a signal keeps to the clock: its first phase is due at
-    offset + k x cycle.
+    `durations_s`, by phase, may be changed at any time. A duration starts with the change into its phase, so a
+    signal's durations add up to its cycle. A new one takes effect when its phase next begins. With `offsets_s` a
+    signal keeps to the clock: its first phase is due at offset + k x cycle.
     """
 
     def __init__(self, network: Network, offsets_s: Sequence[float] | None = None) -> None:
         self._network = network
-        self._first, self._counts = network.spans["first_phase"].copy(), network.spans["phases"].copy()
-        self._signal_of_phase = np.repeat(np.arange(len(self._first)), self._counts)
+        self._first = network.spans["first_phase"].copy()
+        self.counts = np.array([len(signal.own_phases) for signal in network.signals], np.int64)
+        """By signal: the phases that it runs."""
+        self._signal_of_phase = np.repeat(np.arange(len(self._first)), network.spans["phases"])
         timings = [least_durations_s(signal, network.tick_s) for signal in network.signals]
         both_s = np.hstack([np.zeros((2, 0)), *timings])
         self.change_s: np.ndarray = both_s[0]
@@ -40,7 +42,7 @@ class TimingPlan:
         at_least = np.zeros(len(shares), bool)
         while True:
             taken_s = np.where(at_least, self.least_s, self.change_s)
-            free = np.where(at_least, 0, np.maximum(shares, 1e-9))
+            free = np.where(at_least | (self.own_green_s == 0), 0, np.maximum(shares, 1e-9))
             rate = (cycle_s - self.by_signal(taken_s)) / np.maximum(self.by_signal(free), 1e-12)
             durations_s = taken_s + free * rate[self._signal_of_phase]
             if not (short := durations_s < self.least_s - 1e-6).any():
@@ -61,7 +63,7 @@ class TimingPlan:
         if self._until_s is None:
             self._until_s = self._start(now_s)
         for signal in np.flatnonzero(self._until_s <= now_s).tolist():
-            following = (self._wanted[signal] + 1) % self._counts[signal]
+            following = (self._wanted[signal] + 1) % self.counts[signal]
             if self._offsets_s is None:
                 # Off the clock, a phase that the shield held back is not skipped and gets its whole duration.
                 if observation.phase[signal] != self._wanted[signal]:
@@ -75,7 +77,7 @@ class TimingPlan:
     def _start(self, now_s: float) -> NDArray[np.float64]:
         until_s = now_s - 1e-6 + self.durations_s[self._first] - self.change_s[self._first]
         for signal, offset_s in enumerate(self._offsets_s or ()):
-            ends_s = np.cumsum(self.durations_s[self._network.phases_of(signal)])
+            ends_s = np.cumsum(self.durations_s[self._first[signal] :][: self.counts[signal]])
             # As in SUMO, the offset marks the start of the first phase's green.
             into_s = (now_s - offset_s + self.change_s[self._first[signal]]) % ends_s[-1]
             self._wanted[signal] = np.searchsorted(ends_s, into_s)

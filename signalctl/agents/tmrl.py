@@ -129,7 +129,7 @@ class Tmrl(Agent):
 
     def _split(self, observation: Observation, plan: TimingPlan) -> NDArray[np.int64]:
         """As a cycle's last phase begins, stretch or shrink each of the program's greens for the next cycle."""
-        last = self.network.spans["phases"] - 1
+        last = plan.counts - 1
         due = (observation.phase == last) & (self._last_phase != last)
         self._last_phase = observation.phase.copy()
         self.features.deciding[:] = due

@@ -4,10 +4,9 @@ A layer is one matrix of [inputs + 1, outputs], whose last row is the bias.
 """
 
 import numpy as np
-from numba import njit
 
 from signalctl.agents.features import LANE_FEATURES, PHASE_FEATURES, SERVICE_FEATURES
-from signalctl.compiled import fast_kernel
+from signalctl.compiled import fast_kernel, jit
 
 HIDDEN, CODE = 32, 16
 LANE, SERVICE = len(LANE_FEATURES), len(SERVICE_FEATURES)
@@ -26,7 +25,7 @@ LOCAL = {"local": (3 * LANE + PHASE + 1, HIDDEN), "local_score": (HIDDEN + 1, 1)
 """Each junction that a policy was trained at has its own of these."""
 
 
-@njit(cache=True, fastmath=True)
+@jit(fastmath=True)
 def scores(
     spans: np.ndarray,
     signals: np.ndarray,
@@ -88,7 +87,7 @@ def packed(layers: dict[str, np.ndarray], count: int) -> np.ndarray:
     return records
 
 
-@njit(cache=True, fastmath=True)
+@jit(fastmath=True)
 def _layer(inputs: np.ndarray, weights: np.ndarray, rectify: bool) -> np.ndarray:
     outputs = inputs @ weights[:-1]
     _add_bias(outputs, weights[-1], np.float32(0 if rectify else -1e30))
@@ -178,7 +177,7 @@ def _add_context(which: np.ndarray, spans: np.ndarray, contexts: np.ndarray, hid
         row += count
 
 
-@njit(cache=True, fastmath=True)
+@jit(fastmath=True)
 def _local_inputs(span: np.void, showing: int, lanes: np.ndarray, service: np.ndarray, rows: np.ndarray) -> np.ndarray:
     inputs = np.zeros((len(rows), 3 * LANE + PHASE), np.float32)
     for phase in range(len(rows)):
@@ -191,7 +190,7 @@ def _local_inputs(span: np.void, showing: int, lanes: np.ndarray, service: np.nd
     return inputs
 
 
-@njit(cache=True)
+@jit
 def _mix(shared: np.ndarray, local: np.ndarray, gate: float, probabilities: bool) -> None:
     first, second = np.exp(shared - shared.max()), np.exp(local - local.max())
     chances = gate * first / first.sum() + (1 - gate) * second / second.sum()

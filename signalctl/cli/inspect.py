@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def inspect(source: Source, settings: Settings = None, end: End = None) -> None:
-    """Print a scenario's signals, phases, limits, loops and oddities."""
+    """Print a scenario's signals, phases, limits, loops and findings."""
     from signalctl.episode.loop import Site
 
     site = Site.of(scenario_from(source, settings, end))
@@ -33,18 +33,29 @@ def _signal_lines(network: "Network", number: int) -> Iterator[str]:
         f"maximum cycle {limits.max_cycle_s:g} s"
     )
     for at, phase in enumerate(signal.phases):
-        yield f"  phase {at}  {phase.state}  " + (f"{phase.green_s:g} s" if phase.steps else "combined")
-    yield "  link  min green  yellow  red clearance  movement"
+        yield f"  phase {at}  {phase.state}  " + "  ".join(
+            filter(None, [phase.name, f"{phase.green_s:g} s" * bool(phase.green_s)])
+        )
+    if rings := program.rings:
+        yield f"  rings {rings}"
+        for name, own in sorted(rings.phases.items()):
+            split_s = rings.splits_s[name]
+            times = f"min green {own.min_green:g} s, yellow {own.yellow or 0:g} s, red {own.red or 0:g} s"
+            yield f"  ring phase {name}: {times}, split {split_s:g} s"
+    yield "  link  min green   yellow  red clearance  movement"
     for link, movements in enumerate(signal.links.movements):
-        gaps_s = sorted({round(gap_s, 1) for gap_s in limits.clearance_s[link, signal.links.foes[link]].tolist()})
+        gaps_s = sorted(
+            {round(max(gap_s, 0), 1) for gap_s in limits.clearance_s[link, signal.links.foes[link]].tolist()}
+        )
         clearance = "/".join(f"{gap_s:g}" for gap_s in gaps_s) or "-"
+        yellow = "/".join(dict.fromkeys(f"{s[link]:.1f}" for s in (limits.yellow_s, limits.arrow_yellow_s)))
         for movement in movements:
             way = f"{movement.getFromLane().getID()} -> {movement.getToLane().getID()} ({movement.getDirection()})"
-            yield f"  {link:4}  {limits.min_green_s[link]:9.1f}  {limits.yellow_s[link]:6.1f}  {clearance:>13}  {way}"
+            yield f"  {link:4}  {limits.min_green_s[link]:9.1f}  {yellow:>7}  {clearance:>13}  {way}"
     for approach in network.approaches:
         if network.lanes[network.lane_numbers[approach.lanes[0].getID()]].signal == number:
             stop_line = ", ".join(network.loops[loop].id for loops in approach.stop_loops for loop in loops)
             advance = ", ".join(f"{network.loops[at.loop].id} ({at.distance_m:.0f} m)" for at in approach.advances)
             yield f"  loops on {approach.edge.getID()}: stop line {stop_line or 'none'}; advance {advance or 'none'}"
-    yield from (f"  oddity: {oddity}" for oddity in signal.oddities())
-    yield from (f"  oddity: the rules shorten the program's {what}" for what in signal.shortened_clearances())
+    yield from (f"  finding: {finding}" for finding in signal.findings())
+    yield from (f"  note: the rules shorten the program's {what}" for what in signal.shortened_clearances())

@@ -20,7 +20,7 @@ from signalctl.sensing import ideal
 from signalctl.sensing.faults import Faults
 from signalctl.sensing.observation import Observation
 from signalctl.sensing.sensors import Sensors
-from signalctl.shield.shield import Shield
+from signalctl.shield.shield import Shield, with_room
 from signalctl.simulator import launch
 from signalctl.simulator.additions import write_additions
 from signalctl.simulator.incidents import Incidents, lanes_of
@@ -50,7 +50,10 @@ class Site:
     @classmethod
     def of(cls, scenario: Scenario) -> Self:
         config = read_config(scenario)
-        site = cls(scenario, config, read_network(scenario, config))
+        network = read_network(scenario, config)
+        if scenario.rules.max_cycle_s is None:
+            network = with_room(network, scenario.rules.phase_order == "fixed")
+        site = cls(scenario, config, network)
         for incident in config.incidents:
             lanes_of(incident, site.network.net)
         if site.scored_from_s >= site.closing_s:
@@ -113,8 +116,10 @@ class ControlLoop:
             raise InputError(f"seed {seed}: must be between 0 and {MAX_SEED}")
         scenario, config, network = site.scenario, site.config, site.network
         self.site, self.network, self.seed = site, network, seed
-        self.shielded = control == "shield"
+        self.control, self.shielded = control, control == "shield"
         self.done = False
+        self.presses: list[tuple[float, int]] = []
+        """Each second in which a push button was pressed, with its crossing's place in `network.lanes`."""
         fault_rng, self.agent_rng = np.random.default_rng(seed).spawn(2)
         if self.shielded:
             self.shield = site.shield()
@@ -131,7 +136,12 @@ class ControlLoop:
         added = self.folder / f"{launch.OURS}add.xml"
         types = site.fleet.vehicle_types if site.fleet else []
         write_additions(
-            added, network, loops=self.shielded, actuated=control == "actuated", log_signals=record, vehicle_types=types
+            added,
+            network,
+            loops=self.shielded,
+            actuated=control == "actuated",
+            log_signals=record,
+            vehicle_types=types,
         )
         settings = launch.sumo_options(
             scenario, config, seed, self.folder, added, partial(launch.plain_name, self.folder)
@@ -143,7 +153,7 @@ class ControlLoop:
         """From SUMO's start to its close."""
         self.simulator = Simulator(config, settings | dict(options or {}), log, loops, backend, gui)
         self.truth = Truth(network, self.simulator.api)
-        self._incidents = Incidents(config.incidents, network.net, self.simulator.api)
+        self.incidents = Incidents(config.incidents, network.net, self.simulator.api)
         self.fleet = site.fleet and site.fleet.start(self.simulator.api, seed, config.tick_s)
 
     @property
@@ -162,7 +172,7 @@ class ControlLoop:
         if self.shielded:
             for number, state in self._shielded(requests):
                 simulator.show(self._signal_ids[number], state)
-        self._incidents.advance_to(start_s)
+        self.incidents.advance_to(start_s)
         events = simulator.advance()
         if self.fleet:
             self.fleet.tick()
@@ -186,7 +196,10 @@ class ControlLoop:
             events = self._faults.apply(start_s, events)
         self.sensors.update(start_s, end_s, observation.tick, events)
         if len(self.truth.crossings):
-            self.sensors.press(self.truth.crossings, self.truth.buttons())
+            pressed, lanes = self.truth.buttons(), self.sensors.lanes
+            self.sensors.press(self.truth.crossings, pressed)
+            self.shield.call(pressed, (lanes["queue"] + lanes["approaching"] > 0.5) & (lanes["green"] == 0))
+            self.presses += [(end_s, lane) for lane in self.truth.crossings[pressed].tolist()]
         if self._ideal:
             ideal.overwrite(self.sensors, self.truth.vehicles())
 

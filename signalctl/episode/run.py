@@ -95,7 +95,7 @@ def trips_of(loop: ControlLoop, classes: Mapping[str, str] | None = None) -> dic
 
 def _trip_records(loop: ControlLoop, classes: Mapping[str, str] | None) -> tuple[Path, float, float, metrics.Context]:
     site = loop.site
-    context = metrics.Context(site.config, loop._incidents.slowed_s, classes, site.scenario.occupants)
+    context = metrics.Context(site.config, loop.incidents.slowed_s, classes, site.scenario.occupants)
     return loop.folder / f"{OURS}tripinfo.xml", site.scored_from_s, loop.time_s, context
 
 

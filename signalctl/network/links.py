@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -13,10 +14,13 @@ from numpy.typing import NDArray
 from sumolib.net import Net
 from sumolib.net.connection import Connection
 from sumolib.net.lane import Lane
+from sumolib.net.node import Node
 
 from signalctl.xml_file import reading, root_attributes
 
 OPPOSITE_DEG = 130  # approaches whose headings differ by more than this face each other
+
+Conflict = Callable[[Connection, Connection], bool]
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,12 @@ class Links:
     @cached_property
     def is_crossing(self) -> NDArray[np.bool_]:
         return np.array([bool(movements) and all(map(is_crossing, movements)) for movements in self.movements])
+
+    @cached_property
+    def crossing_m(self) -> NDArray[np.float64]:
+        """The length of each link's crossing."""
+        lengths_m = ([m.getToLane().getLength() for m in own if is_crossing(m)] for own in self.movements)
+        return np.array([max(found, default=0.0) for found in lengths_m])
 
 
 def is_crossing(movement: Connection) -> bool:
@@ -78,18 +88,45 @@ def _with_conflicts(movements: list[list[Connection]], across: str) -> Links:
     at_node = defaultdict(list)
     for index, shared in enumerate(movements):
         for movement in shared:
-            node = movement.getJunction()
-            if node.hasFoes() and (request := node.getLinkIndex(movement)) >= 0:
-                at_node[node].append((index, request, movement))
+            at_node[movement.getJunction()].append((index, movement))
     for node, entries in at_node.items():
+        conflict = (_as_listed if node.hasFoes() else _by_geometry)(node, [movement for _, movement in entries])
         for first, second in combinations(entries, 2):
-            # Some real networks state a conflict in one direction only.
-            if first[0] != second[0] and (node.areFoes(first[1], second[1]) or node.areFoes(second[1], first[1])):
-                for (turn, _, turning), (stream, _, oncoming) in ((first, second), (second, first)):
+            if first[0] != second[0] and conflict(first[1], second[1]):
+                for (turn, turning), (stream, oncoming) in ((first, second), (second, first)):
                     foes[turn, stream] = True
                     if turning.getDirection() in across and oncoming.getDirection() not in across:
                         opposed[turn, stream] |= _face_each_other(turning, oncoming)
     return Links(movements, foes, opposed)
+
+
+def _as_listed(node: Node, movements: list[Connection]) -> Conflict:
+    requests = {movement: node.getLinkIndex(movement) for movement in movements}
+
+    def conflict(first: Connection, second: Connection) -> bool:
+        one, other = requests[first], requests[second]
+        # Some real networks state a conflict in one direction only.
+        return min(one, other) >= 0 and (node.areFoes(one, other) or node.areFoes(other, one))
+
+    return conflict
+
+
+def _by_geometry(node: Node, movements: list[Connection]) -> Conflict:
+    """Paths conflict if they merge, or if their ends alternate round the junction; and with the crossings they pass."""
+    ends = {m: (m.getFromLane().getShape()[-1], m.getToLane().getShape()[0]) for m in movements if not is_crossing(m)}
+    x0, y0 = np.mean([end for both in ends.values() for end in both] or [node.getCoord()], axis=0)
+    bearings = {movement: sorted(math.atan2(y - y0, x - x0) for x, y in both) for movement, both in ends.items()}
+
+    def conflict(first: Connection, second: Connection) -> bool:
+        if is_crossing(first) or is_crossing(second):
+            crossing, other = (first, second) if is_crossing(first) else (second, first)
+            return bool({other.getFrom(), other.getTo()}.intersection(crossing.getTo().getCrossingEdges()))
+        if first.getFrom() is second.getFrom():
+            return False
+        low, high = bearings[first]
+        return first.getTo() is second.getTo() or sum(low < bearing < high for bearing in bearings[second]) == 1
+
+    return conflict
 
 
 def _face_each_other(first: Connection, second: Connection) -> bool:

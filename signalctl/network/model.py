@@ -70,6 +70,7 @@ class Network:
         sizes = {"lane": spans["lanes"], "phase": spans["phases"], "service": spans["lanes"] * spans["phases"]}
         for name, size in sizes.items():
             spans[f"first_{name}"] = np.cumsum(size) - size
+        spans.flags.writeable = False
         return spans
 
     def lanes_of(self, signal: int) -> slice:
@@ -93,7 +94,9 @@ class Network:
                 block[name] = np.isin(signal.letters, list(letters)) @ shares
             block["opposed"] = ((signal.letters == "g") & (signal.green @ signal.links.opposed.T)) @ shares
             blocks.append(block.ravel())
-        return np.concatenate(blocks)
+        service = np.concatenate(blocks)
+        service.flags.writeable = False
+        return service
 
     @cached_property
     def routes(self) -> list[tuple[int, int, roads.Route]]:
@@ -112,15 +115,16 @@ def read_network(scenario: Scenario, config: SumoConfig) -> Network:
     net = read_net(config.net_file)
     with reading(config.net_file):
         links = read_links(net, config.net_file, {id: len(program.steps[0].state) for id, program in programs.items()})
-    found = [
-        Signal.of(id, programs[id], links[id], scenario.rules)
-        for id in sorted(programs)
-        if _on_road(links[id].movements)
-    ]
-    usable = {signal.id: signal for signal in found if signal.phases}
-    for unknown in set(scenario.signals or ()) - set(usable):
+    chosen = [id for id in sorted(programs) if scenario.signals is None or id in scenario.signals]
+    try:
+        found = [
+            Signal.of(id, programs[id], links[id], scenario.rules) for id in chosen if _on_road(links[id].movements)
+        ]
+    except ValueError as error:
+        raise InputError(f"{config.path}: {error}") from None
+    signals = tuple(signal for signal in found if signal.phases)
+    for unknown in set(scenario.signals or ()) - {signal.id for signal in signals}:
         raise InputError(f"{scenario.name}: signals: {config.net_file.name} has no working road signal '{unknown}'")
-    signals = tuple(signal for id, signal in usable.items() if scenario.signals is None or id in scenario.signals)
 
     own = read_own_loops(net, config.files("additional-files")) if scenario.loops == "own" else None
     if own == []:

@@ -4,26 +4,15 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element
 
+from signalctl.design.timing import Cabinet
+from signalctl.network.rings import Rings
+from signalctl.network.steps import YELLOW, Step
 from signalctl.scenario.config import SumoConfig
 from signalctl.xml_file import elements, reading, seconds
 
-GREEN = "Gg"
-YELLOW = "yY"
-
-
-@dataclass(frozen=True)
-class Step:
-    """One `<phase>` of a SUMO program. In this package a "phase" is a green one."""
-
-    state: str
-    duration_s: float
-    min_s: float | None = None
-    max_s: float | None = None
-    next: tuple[int, ...] = ()
-
-    @property
-    def is_change(self) -> bool:
-        return any(letter in "yYu" for letter in self.state)
+LONGEST_YELLOW_S = 10.0
+LONGEST_CYCLE_S = 300.0
+HOLD_PERIOD_S = 1.0
 
 
 @dataclass(frozen=True)
@@ -33,10 +22,21 @@ class Program:
     offset_s: float
     steps: tuple[Step, ...]
     source: Element
+    rings: Rings | None = None
+    """Of a ring-and-barrier program, whose `steps` only show one cycle at full splits."""
+    cabinet: Cabinet | None = None
+    timetable: tuple["Program", ...] = ()
+    """The programs that a timetable (WAUT) switches between."""
+    imposed: bool = False
+    """A timetable or a saved state chose it, and would put it in place of any program loaded later."""
+
+    @property
+    def successors(self) -> list[tuple[int, ...]]:
+        return [step.next or ((at + 1) % len(self.steps),) for at, step in enumerate(self.steps)]
 
     def lap(self) -> list[Step]:
         """The steps in running order. Where `next` branches, the lap goes round until every branch is taken."""
-        successors = [step.next or ((at + 1) % len(self.steps),) for at, step in enumerate(self.steps)]
+        successors = self.successors
         taken: Counter[tuple[int, int]] = Counter()
         walk = [0]
         for _ in range(4 * sum(map(len, successors)) + 4):
@@ -50,31 +50,81 @@ class Program:
 
     @property
     def cycle_s(self) -> float:
+        if self.rings:
+            return self.rings.cycle_s or sum(time_s for _, time_s in self.rings.lap())
         return sum({id(step): step.duration_s for step in self.lap()}.values())
+
+    @property
+    def is_placeholder(self) -> bool:
+        """Written for another controller to take over, with times that nobody meant to run."""
+        if self.rings:
+            return False
+        yellows_s = (step.duration_s for step in self.steps if set(step.state) & set(YELLOW))
+        return self.cycle_s > LONGEST_CYCLE_S or max(yellows_s, default=0) > LONGEST_YELLOW_S
 
 
 def read_programs(config: SumoConfig) -> dict[str, Program]:
-    """The program of each signal at the start: the last loaded, or the one that a timetable (WAUT) selects."""
+    """The program of each signal at the start: the last loaded, unless a timetable or a saved state selects one."""
+    if config.flag("tls.all-off"):
+        return {}
     loaded: dict[tuple[str, str], Program] = {}
     active: dict[str, str] = {}
-    timetables: dict[str, str] = {}
+    timetables: dict[str, Element] = {}
+    timetable_of: dict[str, Element] = {}
     for path in [config.net_file, *config.files("additional-files")]:
         with reading(path):
             for element in elements(path, ("tlLogic", "WAUT", "wautJunction")):
                 if element.tag == "WAUT":
-                    timetables[element.attrib["id"]] = _selected_at(element, config.begin_s)
+                    timetables[element.attrib["id"]] = element
                 elif element.tag == "wautJunction":
-                    active[element.attrib["junctionID"]] = timetables[element.attrib["wautID"]]
+                    signal = element.attrib["junctionID"]
+                    timetable_of[signal] = timetables[element.attrib["wautID"]]
+                    active[signal] = _selected_at(timetable_of[signal], config.begin_s)
                 else:
                     signal, program = element.attrib["id"], _program(element, config.begin_s)
                     if not program.steps and (signal, program.id) in loaded:
                         loaded[signal, program.id] = replace(loaded[signal, program.id], offset_s=program.offset_s)
                     else:
                         loaded[signal, program.id], active[signal] = program, program.id
-    running = {signal: loaded.get((signal, name)) for signal, name in active.items() if name != "off"}
-    if config.flag("tls.all-off"):
-        return {}
-    return {signal: found for signal, found in running.items() if found and found.steps and found.kind != "off"}
+    saved = _saved(config)
+    for signal, name in saved.items():
+        if ((signal, name) in loaded or name == "off") and not _holds(timetable_of.get(signal)):
+            active[signal] = name
+    programs = {}
+    for signal, name in active.items():
+        found = loaded.get((signal, name))
+        if found and found.steps and "off" not in (name, found.kind):
+            names = _named_in(timetable_of[signal]) if signal in timetable_of else []
+            others = tuple(loaded[signal, other] for other in names if (signal, other) in loaded)
+            programs[signal] = replace(found, timetable=others, imposed=bool(names) or signal in saved)
+    return programs
+
+
+def taking_over(signal: str, present: Program, name: str) -> list[Element]:
+    """What must follow a further program if it is to run from the start and stay.
+
+    A timetable of our own selects it again every second, just after anything else has had its say.
+    """
+    if not present.imposed:
+        return []
+    timetable = Element("WAUT", id=f"{name} at {signal}", startProg=name, refTime="0", period=f"{HOLD_PERIOD_S:g}")
+    timetable.append(Element("wautSwitch", time="0.001", to=name))
+    return [timetable, Element("wautJunction", wautID=timetable.attrib["id"], junctionID=signal)]
+
+
+def _holds(timetable: Element | None) -> bool:
+    return timetable is not None and 0 < seconds(timetable.get("period", "0")) <= HOLD_PERIOD_S
+
+
+def _saved(config: SumoConfig) -> dict[str, str]:
+    """The program that each signal was running when the state was saved."""
+    logics = (logic for path in config.files("load-state") for logic in elements(path, ("tlLogic",)))
+    return {logic.attrib["id"]: logic.get("programID", "") for logic in logics if logic.get("active") in ("1", "true")}
+
+
+def _named_in(timetable: Element) -> list[str]:
+    switches = (switch.attrib["to"] for switch in timetable.iter("wautSwitch"))
+    return list(dict.fromkeys([timetable.attrib["startProg"], *switches]))
 
 
 def _selected_at(timetable: Element, time_s: float) -> str:
@@ -87,38 +137,20 @@ def _selected_at(timetable: Element, time_s: float) -> str:
 
 def _program(element: Element, begin_s: float) -> Program:
     kind, offset = element.get("type", "static"), element.get("offset", "0")
-    steps = _nema_steps(element) if kind == "NEMA" else [_step(phase) for phase in element.iter("phase")]
+    steps, cabinet = [_step(phase) for phase in element.iter("phase")], Cabinet.of(element)
     if any(not 0 <= there < len(steps) for step in steps for there in step.next):
         raise ValueError(f"signal '{element.get('id')}' has a `next` beyond its phases")
     if len({len(step.state) for step in steps}) > 1:
         raise ValueError(f"signal '{element.get('id')}' has states of different lengths")
+    rings = Rings.of_cabinet(cabinet, begin_s) if cabinet else None
+    if kind == "NEMA" and steps:
+        rings = Rings.of_nema(element)
+        steps = rings.steps()
     offset_s = begin_s if offset == "begin" else seconds(offset)
-    return Program(element.get("programID", ""), kind, offset_s, tuple(steps), element)
+    return Program(element.get("programID", ""), kind, offset_s, tuple(steps), element, rings, cabinet)
 
 
 def _step(phase: Element) -> Step:
     min_s, max_s = (seconds(phase.attrib[key]) if key in phase.attrib else None for key in ("minDur", "maxDur"))
     following = tuple(map(int, phase.get("next", "").split()))
     return Step(phase.attrib["state"], seconds(phase.attrib["duration"]), min_s, max_s, following)
-
-
-def _nema_steps(element: Element) -> list[Step]:
-    """A ring-and-barrier program as plain steps: its two rings side by side, each pair with its clearances."""
-    movements = {phase.get("name"): phase for phase in element.iter("phase")}
-    settings = {param.get("key"): param.attrib["value"] for param in element.iter("param")}
-    rings = [[name.strip() for name in settings[ring].split(",")] for ring in ("ring1", "ring2")]
-    steps = []
-    for names in zip(*rings, strict=False):
-        if not (pair := [movements[name] for name in names if name in movements]):
-            continue
-        columns = zip(*(phase.attrib["state"] for phase in pair), strict=True)
-        state = "".join(max(letters, key="sgG".find) for letters in columns)
-        longest = {
-            key: max(seconds(phase.get(key, "0")) for phase in pair) for key in ("minDur", "maxDur", "yellow", "red")
-        }
-        steps += [
-            Step(state, longest["maxDur"] or seconds(pair[0].attrib["duration"]), longest["minDur"], longest["maxDur"]),
-            Step(state.translate(str.maketrans(GREEN, "yy")), longest["yellow"]),
-            Step(state.translate(str.maketrans(GREEN, "rr")), longest["red"]),
-        ]
-    return [step for step in steps if step.duration_s]

@@ -1,25 +1,31 @@
 """One signal: its links, its green phases and its limits."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from signalctl.network.combinations import combined_states
-from signalctl.network.limits import Limits, own_limits, under_rules
+from signalctl.network.findings import findings_of
+from signalctl.network.limits import Limits, Reading, default_limits, under_rules
 from signalctl.network.links import Links
-from signalctl.network.programs import GREEN, YELLOW, Program
+from signalctl.network.programs import Program
+from signalctl.network.reading import read_times, shown_by
+from signalctl.network.rings import Rings
+from signalctl.network.steps import GREEN, YELLOW, Shown, among, letters_of
 from signalctl.scenario.rules import Rules
+
+COMBINED = "combined"
 
 
 @dataclass(frozen=True)
 class Phase:
     state: str
     green_s: float
-    """How long the program shows it."""
-    steps: tuple[int, ...]
-    """Where it stands in the program's lap: nowhere, if it is a combined phase."""
+    """How long a full cycle of the program shows it: not at all, if it is a further pair or a combined phase."""
+    name: str = ""
+    """Such as `2+6`, or `combined`."""
 
 
 @dataclass(frozen=True)
@@ -28,78 +34,73 @@ class Signal:
     program: Program
     links: Links
     phases: tuple[Phase, ...]
+    shown: Shown
+    reading: Reading
     own_limits: Limits
+    """The default rules; `limits` has the scenario's."""
     limits: Limits
 
     @classmethod
     def of(cls, id: str, program: Program, links: Links, rules: Rules) -> "Signal":
-        own = own_limits(program, links)
-        signal = cls(id, program, links, _green_phases(program, links), own, under_rules(own, links, rules))
-        return signal.with_combined_phases() if rules.combine_phases and rules.phase_order == "free" else signal
+        """Raises ValueError if the program's rings cannot be what its author meant."""
+        shown = shown_by(program)
+        reading = read_times(program, links, shown)
+        own = default_limits(program, reading, links, shown, rules.walk_speed_m_s)
+        phases = _paired_phases(id, program.rings, links) if program.rings else _green_phases(program, links)
+        if rules.phase_order == "fixed":
+            phases = tuple(phase for phase in phases if phase.green_s)
+        elif rules.combine_phases and phases:
+            states = combined_states(letters_of(phase.state for phase in phases), shown.letters, links)
+            phases += tuple(Phase(state, 0.0, COMBINED) for state in states)
+        return cls(id, program, links, phases, shown, reading, own, under_rules(own, links, rules))
 
     @property
     def own_phases(self) -> tuple[Phase, ...]:
-        """The program's, which come first."""
-        return tuple(phase for phase in self.phases if phase.steps)
-
-    def with_combined_phases(self) -> "Signal":
-        states = combined_states(self.letters, self.lap_letters, self.links)
-        return replace(self, phases=(*self.phases, *(Phase(state, 0.0, ()) for state in states)))
+        """Those of the program's full cycle, which come first and in its order."""
+        return tuple(phase for phase in self.phases if phase.green_s)
 
     @cached_property
     def lap_letters(self) -> NDArray[np.str_]:
         """[step, link]: what the program shows, in running order."""
-        return np.array([list(step.state) for step in self.program.lap()])
+        return letters_of(step.state for step in self.program.lap())
 
     @cached_property
     def letters(self) -> NDArray[np.str_]:
         """[phase, link]."""
-        return np.array([list(phase.state) for phase in self.phases])
+        return letters_of(phase.state for phase in self.phases)
 
     @cached_property
     def green(self) -> NDArray[np.bool_]:
         """[phase, link]."""
-        return np.isin(self.letters, list(GREEN)) & self.links.used
+        return among(self.letters, GREEN) & self.links.used
+
+    @cached_property
+    def on_call(self) -> NDArray[np.bool_]:
+        """By link: the crossings that walk only when their button is pressed. The others never stop walking."""
+        own = self.green[: len(self.own_phases)]
+        return self.links.is_crossing & own.any(axis=0) & ~own.all(axis=0)
 
     @property
     def change_s(self) -> float:
         """A typical change of phase: the yellow and red clearance of the median vehicle link."""
         vehicle = self.links.used & ~self.links.is_crossing
-        clearance_s = np.where(self.links.foes, self.limits.clearance_s, np.inf).min(axis=1)
+        clearance_s = np.where(self.links.foes, self.limits.clearance_s.clip(0), np.inf).min(axis=1)
         change_s = self.limits.yellow_s + self.limits.red_amber_s + np.where(np.isinf(clearance_s), 0, clearance_s)
         return float(np.median(change_s[vehicle])) if vehicle.any() else 0.0
 
     @property
     def least_greens_s(self) -> NDArray[np.float64]:
-        """By phase: what serving it commits to, which is the longest minimum green of the links that must end again."""
-        walk_s = np.where(self.links.is_crossing, self.limits.clearance_s.max(axis=1) - self.change_s, 0).clip(0)
-        return ((self.green & ~self.green.all(axis=0)) * (self.limits.min_green_s + walk_s)).max(axis=1)
+        """By phase: the longest minimum green of the vehicle links that it starts and that must end again."""
+        return ((self.green & ~self.green.all(axis=0) & ~self.on_call) * self.limits.min_green_s).max(axis=1)
 
-    def oddities(self) -> list[str]:
-        """What an engineer should know about the program and the rules before trusting a result."""
-        priority = self.lap_letters == "G"
-        both = np.argwhere(np.triu(self.links.foes & (priority.T @ priority)))
-        lap_green = np.isin(self.lap_letters, list(GREEN))
-        vehicle = self.links.used & ~self.links.is_crossing
-        to_red = lap_green & (np.roll(self.lap_letters, -1, axis=0) == "r")
-        found: dict[str, list[str] | np.ndarray] = {
-            "conflicting links that both have priority": [f"{first}+{second}" for first, second in both],
-            "links that are never green": np.flatnonzero(self.links.used & ~lap_green.any(axis=0)),
-            "links that are always green": np.flatnonzero(self.links.used & lap_green.all(axis=0)),
-            "links that go from green to red with no yellow": np.flatnonzero(vehicle & to_red.any(axis=0)),
-            "unused link indices": np.flatnonzero(~self.links.used),
-        }
-        return [f"{what}: {', '.join(map(str, which))}" for what, which in found.items() if len(which)]
+    def findings(self) -> list[str]:
+        """Where the program itself falls short of the default rules."""
+        return findings_of(self.program, self.links, self.shown, self.reading, self.own_limits)
 
     def shortened_clearances(self) -> list[str]:
-        return [
-            what
-            for what, ruled, own in (
-                ("yellow", self.limits.yellow_s, self.own_limits.yellow_s),
-                ("red clearance", self.limits.clearance_s, self.own_limits.clearance_s),
-            )
-            if (ruled < own).any()
-        ]
+        ruled, own = self.limits, self.own_limits
+        yellow = (ruled.yellow_s < own.yellow_s) | (ruled.arrow_yellow_s < own.arrow_yellow_s)
+        return ["yellow"] * bool(yellow.any()) + ["red clearance"] * bool((ruled.clearance_s < own.clearance_s).any())
 
 
 def _green_phases(program: Program, links: Links) -> tuple[Phase, ...]:
@@ -114,7 +115,7 @@ def _green_phases(program: Program, links: Links) -> tuple[Phase, ...]:
     phases: list[Phase] = []
     for at in sorted(kept):
         state = lap[at].state.translate(str.maketrans(YELLOW + "u", "rrr"))
-        phases.append(Phase(state, lap[at].duration_s, (at,)))
+        phases.append(Phase(state, lap[at].duration_s))
         if len(phases) > 1 and phases[-2].state == state:
             phases[-2:] = [_joined(*phases[-2:])]
     if len(phases) > 1 and phases[0].state == phases[-1].state:
@@ -123,4 +124,21 @@ def _green_phases(program: Program, links: Links) -> tuple[Phase, ...]:
 
 
 def _joined(first: Phase, second: Phase) -> Phase:
-    return Phase(first.state, first.green_s + second.green_s, first.steps + second.steps)
+    return Phase(first.state, first.green_s + second.green_s)
+
+
+def _paired_phases(id: str, rings: Rings, links: Links) -> tuple[Phase, ...]:
+    """The pairs of a full cycle in their order, then every other that the rings and barriers allow."""
+    phases: dict[str, Phase] = {}
+    for pair, time_s in [*rings.lap(), *((pair, 0.0) for pair in rings.pairs())]:
+        state, name = rings.state(pair), "+".join(map(str, dict.fromkeys(pair)))
+        protected = np.array(list(state)) == "G"
+        if rings.misaligned and links.foes[protected][:, protected].any():
+            raise ValueError(
+                f"the rings of signal '{id}', {rings}, let the conflicting phases {name} run together. "
+                "Give each ring four places, two on each side of the barrier, with 0 for an empty one"
+            )
+        if (among(np.array(list(state)), GREEN) & links.used).any():
+            green_s = time_s and max(1.0, time_s - max(rings.phases[number].clearance_s for number in pair))
+            phases.setdefault(state, Phase(state, green_s, name))
+    return tuple(phases.values())

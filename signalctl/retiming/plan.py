@@ -5,14 +5,15 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
-from xml.etree import ElementTree
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from signalctl.design import webster
+from signalctl.design.sumo_files import element, tl_logic, to_xml
 from signalctl.episode.loop import Site
 from signalctl.files import write_text
+from signalctl.network.programs import taking_over
 from signalctl.network.signal import Signal
 from signalctl.retiming.sequences import Sequence
 from signalctl.scenario.spec import Scenario
@@ -56,15 +57,16 @@ def present_timing(signal: Signal, own: Sequence, shortest_cycle_s: int) -> Timi
 
 
 def write_plan(path: Path, signals: Iterable[Signal], plan: Plan) -> None:
-    root = ElementTree.Element("additional")
+    elements = []
     for signal, timing in zip(signals, plan, strict=True):
         # SUMO refuses a second program of one name, and a retimed scenario may be retimed again.
-        named = {"id": signal.id, "type": "static", "programID": f"{signal.program.id}-retimed"}
-        program = ElementTree.SubElement(root, "tlLogic", named, offset=str(timing.offset_s))
-        for state, duration_s in zip(timing.sequence.states, timing.durations_s, strict=True):
-            ElementTree.SubElement(program, "phase", duration=str(duration_s), state=state)
-    ElementTree.indent(root)
-    write_text(path, ElementTree.tostring(root, encoding="unicode") + "\n")
+        name = f"{signal.program.id}-retimed"
+        steps = [
+            {"duration": s, "state": state} for state, s in zip(timing.sequence.states, timing.durations_s, strict=True)
+        ]
+        elements += [tl_logic(signal.id, steps, program=name, offset_s=timing.offset_s)]
+        elements += taking_over(signal.id, signal.program, name)
+    write_text(path, to_xml(element("additional", elements)))
 
 
 def with_plan(site: Site, path: Path) -> Scenario:

@@ -7,9 +7,8 @@ Capacity Manual's incremental delay stands for random and lasting overflow.
 import math
 
 import numpy as np
-from numba import njit
 
-from signalctl.compiled import record
+from signalctl.compiled import jit, record
 
 LANE = record("signal first_turn end_turn first_feed end_feed", "flow_veh_s storage_veh")
 TURN = record("lane link first_foe end_foe", "share headway_s")
@@ -26,7 +25,7 @@ SPILLBACK_WEIGHT = 2.0  # a vehicle that stands in the junction behind holds up 
 SHORTEST_COMMON_S = 10  # two cycles with no longer common part drift past each other
 
 
-@njit(cache=True)
+@jit
 def paint(lights: np.ndarray, colours: np.ndarray, durations_s: np.ndarray, offset_s: int) -> None:
     """Fill [link, second of the cycle] from [interval, link]."""
     cycle_s, second = durations_s.sum(), offset_s
@@ -38,7 +37,7 @@ def paint(lights: np.ndarray, colours: np.ndarray, durations_s: np.ndarray, offs
             second += 1
 
 
-@njit(cache=True, fastmath=True)
+@jit(fastmath=True)
 def _arrivals(
     arriving: np.ndarray, lane: np.void, lanes: np.ndarray, feeds: np.ndarray, cycles_s: np.ndarray, leaving: np.ndarray
 ) -> None:
@@ -62,7 +61,7 @@ def _arrivals(
                 there = there + 1 if there + 1 < common_s else 0
 
 
-@njit(cache=True, fastmath=True)
+@jit(fastmath=True)
 def _capacity(
     capacity: np.ndarray,
     lane: np.void,
@@ -107,7 +106,7 @@ def _capacity(
                 capacity[second] = rate * unblocked
 
 
-@njit(cache=True, fastmath=True)
+@jit(fastmath=True)
 def _queue(lane: np.void, arriving: np.ndarray, capacity: np.ndarray, leaving: np.ndarray, period_s: float) -> tuple:
     """Delay per vehicle, and its penalty for spilling back. `leaving` gets the departures, with a mean of 1."""
     flow_veh_s, capacity_veh_s = lane["flow_veh_s"], max(capacity.mean(), 1e-4)
@@ -131,7 +130,7 @@ def _queue(lane: np.void, arriving: np.ndarray, capacity: np.ndarray, leaving: n
     return waited / vehicles + overflow_s, SPILLBACK_WEIGHT * spilled / vehicles
 
 
-@njit(cache=True)
+@jit
 def update(
     signals: np.ndarray,
     first_lanes: np.ndarray,

@@ -11,8 +11,8 @@ import numpy as np
 from signalctl.errors import InputError
 from signalctl.network.limits import MIN_GREEN_S
 from signalctl.network.model import Network
-from signalctl.network.programs import GREEN
 from signalctl.network.signal import Phase, Signal
+from signalctl.network.steps import GREEN, Step, letters_of
 from signalctl.shield.audit import audit
 from signalctl.shield.shield import Shield
 
@@ -75,27 +75,32 @@ def _own(signal: Signal) -> Sequence:
 
 def _selections(signal: Signal) -> Iterator[tuple[Phase, ...]]:
     """Two or more phases in the program's order that still serve every link."""
-    every = range(len(signal.phases))
+    phases = signal.own_phases
+    every = range(len(phases))
 
     def can_drop(dropped: Iterable[int]) -> bool:
         kept = sorted(set(every).difference(dropped))
         return len(kept) > 1 and bool((signal.green[kept].any(axis=0) == signal.green.any(axis=0)).all())
 
-    optional = sorted((at for at in every if can_drop([at])), key=lambda at: signal.phases[at].green_s)
+    optional = sorted((at for at in every if can_drop([at])), key=lambda at: phases[at].green_s)
     most: tuple[int, ...] = ()
     for at in optional:
         most += (at,) * can_drop([*most, at])
     few = optional[:MOST_OPTIONAL_PHASES]
     choices = [dropped for count in range(1, len(few) + 1) for dropped in combinations(few, count) if can_drop(dropped)]
     for dropped in dict.fromkeys([(), *choices, most]):
-        yield tuple(phase for at, phase in enumerate(signal.phases) if at not in dropped)
+        yield tuple(phase for at, phase in enumerate(phases) if at not in dropped)
 
 
 def _composed(network: Network, signal: Signal, phases: tuple[Phase, ...]) -> Sequence:
     """What the shield shows when it is always asked for the next phase."""
     if len(phases) == 1:
         return Sequence((phases[0].state,), (int(MIN_GREEN_S),), (math.ceil(phases[0].green_s),), (0,))
-    shield = Shield(replace(network, signals=(replace(signal, phases=phases),), lanes=(), tick_s=1.0), True)
+    alone = replace(signal, phases=phases)
+    lanes = tuple(lane._replace(signal=0) for lane in network.lanes if network.signals[lane.signal] is signal)
+    shield = Shield(replace(network, signals=(alone,), lanes=lanes, tick_s=1.0), True)
+    # A fixed plan has no push buttons, so every walk starts with its phase.
+    shield.call(np.ones(len(lanes), bool), np.ones(len(lanes), bool))
     record = shield.signals[0]
     state, changes, seconds = "", 0, []
     while changes <= (SETTLING_LAPS + 1) * len(phases):
@@ -104,20 +109,33 @@ def _composed(network: Network, signal: Signal, phases: tuple[Phase, ...]) -> Se
             state = shown
         changes += int(record["phase"]) != before
         seconds.append((changes, state, int(record["phase"]) if shield.tick > record["settled_at"] else None))
+    states_shown = _with_yellow_arrows(signal, [state for _, state, _ in seconds])
+    seconds = [(change, state, phase) for (change, _, phase), state in zip(seconds, states_shown, strict=True)]
     # One lap, from the first phase's green to the end of the change back into it.
     first = SETTLING_LAPS * len(phases)
     lap = [
         (state, phase) for change, state, phase in seconds if first <= change - (phase is None) < first + len(phases)
     ]
     states, least_s, present_s, greens = [], [], [], []
-    for at, ((state, phase), run) in enumerate(groupby(lap)):
-        shortest_s = own_s = len(list(run))
-        if phase is not None:
+    lengthened: set[int] = set()
+    runs = [(shown, len(list(run))) for shown, run in groupby(lap)]
+    for at, ((state, phase), shortest_s) in enumerate(runs):
+        own_s = shortest_s
+        # A phase's first interval takes up its spare time, so that any walks last as long as they can.
+        if phase is not None and phase not in lengthened and not Step(state, 0).is_change:
             greens.append(at)
-            own_s = math.ceil(phases[phase].green_s)
-            # The rules allow a protected turn of one second after its permissive green; no driver expects that.
-            shortest_s = max(shortest_s, min(own_s, int(MIN_GREEN_S)))
+            lengthened.add(phase)
+            own_s += math.ceil(phases[phase].green_s) - sum(run_s for (_, other), run_s in runs if other == phase)
         states.append(state)
         least_s.append(shortest_s)
         present_s.append(max(shortest_s, own_s))
     return Sequence(tuple(states), tuple(least_s), tuple(present_s), tuple(greens))
+
+
+def _with_yellow_arrows(signal: Signal, states: list[str]) -> list[str]:
+    """Second by second. Where foes wait for an arrow that turns permissive, a plan spells out its yellow."""
+    letters, limits = letters_of(states), signal.limits
+    waited_for = ((limits.after_arrow_s > 0) | ~signal.links.foes).all(axis=1)
+    for second, link in np.argwhere((letters[:-1] == "G") & (letters[1:] == "g") & waited_for):
+        letters[second + 1 :][: math.ceil(limits.arrow_yellow_s[link]), link] = "y"
+    return list(map("".join, letters))

@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from signalctl.episode.details.layout import Layout
-from signalctl.network.limits import spells
 from signalctl.network.model import Network
-from signalctl.network.programs import GREEN, YELLOW, Step
 from signalctl.network.signal import Signal
+from signalctl.network.steps import GREEN, YELLOW, Step, spells
 from signalctl.retiming.plan import Plan, Timing
 
 LinkNames = dict[int, list[tuple[str, str]]]

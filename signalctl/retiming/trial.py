@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from signalctl.episode import metrics
 from signalctl.episode.loop import ControlLoop, Site
+from signalctl.episode.run import trips_of
 from signalctl.retiming.plan import Plan, with_plan, write_plan
 from signalctl.retiming.survey import Journey, Survey, read_journeys, survey_of
 from signalctl.scenario.config import read_config
@@ -63,7 +63,7 @@ def run_trial(scenario: Scenario, entry: Entry) -> Trial:
                 ]
             loop.finish()
             trips = loop.folder / f"{OURS}tripinfo.xml"
-            figures = metrics.trip_figures(trips, site.scored_from_s, loop.time_s)
+            figures = trips_of(loop)
             waits_s = {row.attrib["id"]: float(row.attrib["departDelay"]) for row in elements(trips, ("tripinfo",))}
             journeys = chain(read_journeys(loop.folder / _ROUTES["vehroute-output"], waits_s), outside)
             survey = survey_of(site.network, journeys, site.config.begin_s, loop.time_s)

@@ -14,6 +14,7 @@ class Rules(Keys):
     yellow_s: Annotated[Seconds, Field(ge=3)] | None = None
     red_clearance_s: Seconds | None = None
     max_cycle_s: Annotated[Seconds, Field(gt=0)] | None = None
+    walk_speed_m_s: Annotated[float, Field(ge=0.5, le=1.5)] = 1.07
     phase_order: Literal["free", "fixed"] = "free"
     combine_phases: bool = False
     """Whether each signal gets further phases, made of compatible movements that its program keeps apart."""

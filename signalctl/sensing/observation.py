@@ -11,7 +11,8 @@ from signalctl.shield.shield import Shield
 
 
 class Observation:
-    """Arrays over all lanes, phases and signals of the network. They are renewed in place: copy what you keep.
+    """Arrays over all lanes, phases and signals of the network. They are read-only, and renewed in place:
+    copy what you keep.
 
     By lane (`network.lanes`; a crossing is a lane whose queue is 1 while its button is pressed):
 
@@ -33,11 +34,11 @@ class Observation:
     def __init__(self, network: Network, sensors: Sensors, shield: Shield) -> None:
         self.time_s = 0.0
         self.tick = 0
-        self.spans, self.service = network.spans, network.service
-        self.signals, self.phases = shield.signals, shield.phases
-        self.lanes, self.loops, self.discharge = sensors.lanes, sensors.loops, sensors.discharge
-        self.expected = sensors.arrivals
-        self.arrivals, self.platoons = sensors.arrivals
+        self.spans, self.service = _read_only(network.spans), _read_only(network.service)
+        self.signals, self.phases = _read_only(shield.signals), _read_only(shield.phases)
+        self.lanes, self.loops = _read_only(sensors.lanes), _read_only(sensors.loops)
+        self.discharge, self.expected = _read_only(sensors.discharge), _read_only(sensors.arrivals)
+        self.arrivals, self.platoons = self.expected
         self.phase, self.allowed = self.signals["phase"], self.phases["allowed"]
         self.has_crossings = bool(self.lanes["is_crossing"].any())
         self._served = self.service["protected"] + self.service["permissive"]
@@ -58,6 +59,11 @@ class Observation:
         chosen = np.empty(len(self.signals), np.int64)
         _choose_best(np.asarray(scores, float), self.signals, self.phases, chosen)
         return chosen
+
+
+def _read_only(array: np.ndarray) -> np.ndarray:
+    """A live view that cannot be made writable again, as one with only its flag cleared could."""
+    return np.ndarray(array.shape, array.dtype, array.reshape(-1).view(np.uint8).data.toreadonly())
 
 
 @kernel

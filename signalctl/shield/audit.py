@@ -5,13 +5,18 @@ SUMO recorded.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import fields, replace
+from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from signalctl.network.limits import Limits
+from signalctl.network.programs import Program
+from signalctl.network.reading import read_times, shown_by
 from signalctl.network.signal import Signal
 from signalctl.xml_file import elements
 
@@ -44,19 +49,48 @@ def read_log(path: Path) -> dict[str, Log]:
     return logs
 
 
-def audit(signal: Signal, log: Log, end_s: float, fixed_order: bool = False) -> Audit:
-    """A green or yellow that is already showing when the log begins is not judged on its length."""
+def audit(
+    signal: Signal, log: Log, end_s: float, fixed_order: bool = False, presses: Sequence[tuple[float, int]] = ()
+) -> Audit:
+    """Against the rules. `presses` are the times at which a crossing's link had its button pressed.
+
+    A green or yellow that is already showing when the log begins is not judged on its length.
+    """
     shown = _Shown(signal, log, end_s)
-    found = [*shown.durations(), *shown.clearances(), *shown.cycles(), *shown.combinations()]
-    if fixed_order:
-        found += shown.order()
-    violations = [
-        Violation(signal.id, rule, float(shown.time_s[row, 0]), int(link))
-        for rule, broken in found
-        for row, link in np.argwhere(broken & signal.links.used)
-    ]
-    red_s = np.where(shown.green | ~shown.served, 0, shown.until_s - shown.since(shown.ends, shown.time_s[0, 0]))
-    return Audit(violations, float(red_s.max(initial=0)))
+    found = [*shown.timings(), *shown.cycles(), *shown.walks(presses), *(shown.order() if fixed_order else ())]
+    return Audit(shown.violations(found), shown.longest_red_s())
+
+
+def audit_reference(signal: Signal, log: Log, end_s: float, step_s: float, switches: Log | None = None) -> Audit:
+    """Against the program's own timings, in whole steps. `switches` are the programs that a timetable has run."""
+    programs = {program.id: program for program in (*signal.program.timetable, signal.program)}
+    starts = switches or [(log[0][0], signal.program.id)]
+    violations = []
+    for (start_s, name), until_s in zip(starts, [time_s for time_s, _ in starts[1:]] + [end_s], strict=True):
+        if name in programs:
+            showing = [(start_s, state) for time_s, state in log if time_s <= start_s][-1:]
+            part = showing + [entry for entry in log if start_s < entry[0] < until_s]
+            shown = _Shown(_as_its_own_judge(signal, programs[name], step_s), part, until_s)
+            violations += shown.violations(list(shown.timings()))
+    return Audit(violations, _Shown(signal, log, end_s).longest_red_s())
+
+
+def read_switches(path: Path) -> dict[str, Log]:
+    """The programs that each signal ran, and from when."""
+    logs: dict[str, Log] = defaultdict(list)
+    for entry in elements(path, ("tlsState",)):
+        logs[entry.attrib["id"]].append((float(entry.attrib["time"]), entry.attrib["programID"]))
+    return {signal: [next(run) for _, run in groupby(log, lambda entry: entry[1])] for signal, log in logs.items()}
+
+
+def _as_its_own_judge(signal: Signal, program: Program, step_s: float) -> Signal:
+    shown = signal.shown if program is signal.program else shown_by(program)
+    kept = (signal.reading if program is signal.program else read_times(program, signal.links, shown)).kept
+    times_s = {field.name: getattr(kept, field.name) for field in fields(Limits) if field.name.endswith("_s")}
+    whole_s: dict[str, Any] = {
+        name: np.floor(np.where(s == np.inf, 0, s) / step_s + 1e-6) * step_s for name, s in times_s.items()
+    }
+    return replace(signal, shown=shown, limits=replace(kept, **whole_s))
 
 
 def _among(letters: NDArray[np.uint8], choices: str) -> NDArray[np.bool_]:
@@ -88,10 +122,11 @@ class _Shown:
         self.time_s = np.array([[time_s] for time_s, _ in log])
         self.until_s = np.vstack([self.time_s[1:], [[end_s]]])
         self.letters = _letters([state for _, state in log], width)
-        self.own = _letters([step.state for step in signal.program.lap()], width)
+        self.own = signal.shown.letters.astype("S1").view(np.uint8)
         self.green, self.yellow = _among(self.letters, "Gg"), _among(self.letters, "yY")
         self.own_green = _among(self.own, "Gg") & signal.links.used
         self.served = self.own_green.any(axis=0)
+        self.arrow = _among(self.letters, "G")
         self.starts, self.ends = self.green & ~_earlier(self.green), ~self.green & _earlier(self.green)
 
     def since(self, events: NDArray[np.bool_], otherwise: float = -np.inf) -> NDArray[np.float64]:
@@ -101,44 +136,91 @@ class _Shown:
     def shorter(self, events: NDArray[np.bool_], limit_s: NDArray[np.float64]) -> NDArray[np.bool_]:
         return self.time_s - self.since(events) < limit_s - TOLERANCE_S
 
+    def violations(self, found: list[tuple[str, NDArray[np.bool_]]]) -> list[Violation]:
+        return [
+            Violation(self.signal.id, rule, float(self.time_s[row, 0]), int(link))
+            for rule, broken in found
+            for row, link in np.argwhere(broken & self.signal.links.used)
+        ]
+
+    def longest_red_s(self) -> float:
+        """Of a vehicle link."""
+        waits = ~self.green & self.served & ~self.signal.links.is_crossing
+        return float(np.where(waits, self.until_s - self.since(self.ends, self.time_s[0, 0]), 0).max(initial=0))
+
+    def timings(self) -> Found:
+        yield from self.durations()
+        yield from self.clearances()
+        yield from self.combinations()
+
     def durations(self) -> Found:
-        yield "min_green", self.ends & self.shorter(self.starts, self.limits.min_green_s)
-        yellow_over = ~self.yellow & (_earlier(self.yellow) | self.ends)
-        yield "yellow", yellow_over & self.shorter(self.ends, self.limits.yellow_s)
+        limits, crossing = self.limits, self.signal.links.is_crossing
+        brief = self.ends & self.shorter(self.starts, limits.min_green_s)
+        yield "min_green", brief & ~crossing
+        yield "walk", brief & crossing
+        had_arrow = _earlier(self.arrow)
+        brief_arrow = had_arrow & ~self.arrow & self.shorter(self.arrow & ~had_arrow, limits.min_arrow_s)
+        yield "min_arrow", brief_arrow & ~brief
+        from_arrow = self.since(self.ends & had_arrow) == self.since(self.ends)
+        to_red = ~self.yellow & ~self.green & (_earlier(self.yellow) | self.ends)
+        yield "yellow", to_red & self.shorter(self.ends, np.where(from_arrow, limits.arrow_yellow_s, limits.yellow_s))
+        # A yellow arrow may give way to a permissive green at once.
+        into_permissive = from_arrow & _earlier(self.yellow) & ~self.arrow
+        hasty = self.shorter(_earlier(self.yellow) & ~self.yellow, limits.red_revert_s)
+        yield "red_revert", self.starts & hasty & ~into_permissive
         amber = _among(self.letters, "u")
-        too_brief = ~_earlier(amber) | self.shorter(amber & ~_earlier(amber), self.limits.red_amber_s)
-        yield "red_amber", self.starts & (self.limits.red_amber_s > 0) & too_brief
+        too_brief = ~_earlier(amber) | self.shorter(amber & ~_earlier(amber), limits.red_amber_s)
+        yield "red_amber", self.starts & (limits.red_amber_s > 0) & too_brief
 
     def clearances(self) -> Found:
-        foes, open_ = self.signal.links.foes, self.green | self.yellow
-        closed_s = self.since(~open_ & _earlier(open_))
-        rows, links = np.nonzero(self.starts)
-        needed_s = self.limits.clearance_s.T[links]
-        # Some programs start a link during a foe's yellow; no other pair may.
-        own_starts = self.own_green & ~np.roll(self.own_green, 1, axis=0)
-        overlaps = _paired(own_starts.T, _among(self.own, "yY"))
-        early = ~open_[rows] & (self.time_s[rows] - closed_s[rows] < needed_s - TOLERANCE_S)
-        during = self.yellow[rows] & ~(overlaps[links] & (needed_s == 0))
-        broken = np.zeros_like(self.starts)
-        broken[rows, links] = ((early | during) & foes[links]).any(axis=1)
-        yield "clearance", broken
+        """Each link that turns green or gets its arrow, against every foe."""
+        links, limits = self.signal.links, self.limits
+        rows, going = np.nonzero(self.starts | (self.arrow & ~_earlier(self.arrow)))
+        open_ = self.green | (self.yellow & ~links.is_crossing)
+        closed_s = (self.time_s - self.since(~open_ & _earlier(open_)))[rows]
+        needed_s = limits.clearance_s.T[going]
+        early = ~self.green[rows] & np.where(open_[rows], needed_s >= 0, closed_s < needed_s - TOLERANCE_S)
+        # A turn that gives way to a crossing may start while it clears.
+        early &= ~(links.is_crossing & self.signal.shown.together[going] & ~self.arrow[rows, going, None])
+        unprotected_s = (self.time_s - self.since(~self.arrow & _earlier(self.arrow)))[rows]
+        surprised = ~self.arrow[rows] & ~early & (unprotected_s < limits.after_arrow_s.T[going] - TOLERANCE_S)
+        for rule, by_foe in (
+            ("clearance", early & ~links.is_crossing),
+            ("pedestrian_clearance", early & links.is_crossing),
+            ("arrow_clearance", surprised & self.signal.shown.has_arrow),
+        ):
+            broken = np.zeros_like(self.starts)
+            broken[rows, going] = (by_foe & links.foes[going]).any(axis=1)
+            yield rule, broken
 
     def cycles(self) -> Found:
-        with_every_other = _paired(self.own_green.T, self.own_green)[:, self.served].all(axis=1)
+        traffic = self.served & ~self.signal.links.is_crossing
+        with_every_other = _paired(self.own_green.T, self.own_green)[:, traffic].all(axis=1)
         begin_s = self.time_s[0, 0]
         since_s = np.where(with_every_other, self.since(self.ends, begin_s), self.since(self.starts, begin_s))
         late = (self.until_s - since_s > self.limits.max_cycle_s + TOLERANCE_S) & ~(with_every_other & self.green)
         first_late = late & ~(np.vstack([np.zeros_like(late[:1]), late[:-1]]) & (since_s == _earlier(since_s)))
-        yield "max_cycle", first_late & self.served
+        yield "max_cycle", first_late & traffic
+
+    def walks(self, presses: Sequence[tuple[float, int]]) -> Found:
+        """A press that no walk answers within the maximum cycle is put down to the last change before it."""
+        broken = np.zeros_like(self.starts)
+        if presses:
+            times_s, links = map(np.array, zip(*presses, strict=True))
+            walk_s = np.minimum.accumulate(np.where(self.green, self.time_s, self.until_s[-1])[::-1])[::-1]
+            rows = np.searchsorted(self.time_s[:, 0], times_s + TOLERANCE_S) - 1
+            late = walk_s[rows, links] - times_s > self.limits.max_cycle_s + TOLERANCE_S
+            # One violation for each walk that came late.
+            _, first = np.unique(np.column_stack([walk_s[rows, links], links])[late], axis=0, return_index=True)
+            broken[rows[late][first], links[late][first]] = True
+        yield "walk_due", broken & self.served
 
     def combinations(self) -> Found:
         links = self.signal.links
         for rule, letters in (("conflict", "GgsoO"), ("priority", "G")):
             own, shown = _among(self.own, letters), _among(self.letters, letters)
             yield rule, shown & _paired(shown, np.triu(links.foes & ~_paired(own.T, own)))
-        own_next = np.roll(self.own_green, -1, axis=0)
-        own_traps = _paired((_among(self.own, "g") & ~own_next).T, self.own_green & own_next)
-        trapped = _paired(self.green & _earlier(self.green), (links.opposed & ~own_traps).T)
+        trapped = _paired(self.green & _earlier(self.green), (links.opposed & ~self.limits.traps).T)
         yield "yellow_trap", self.ends & _among(_earlier(self.letters), "g") & trapped
         own_letter = np.zeros((256, self.own.shape[1]), bool)
         own_letter[self.own, np.arange(self.own.shape[1])] = True
@@ -146,8 +228,8 @@ class _Shown:
 
     def order(self) -> Found:
         """Follow the phases that the greens could belong to. A phase is passed only once it has been shown whole."""
-        phases = self.signal.green
-        greens = self.green & self.signal.links.used
+        phases = self.signal.green & ~self.signal.on_call
+        greens = self.green & self.signal.links.used & ~self.signal.on_call
         within = ~_paired(greens, ~phases.T)
         whole = within & ~_paired(~greens, phases.T)
         broken = np.zeros_like(self.starts)

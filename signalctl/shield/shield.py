@@ -1,6 +1,8 @@
 """The shield: agents ask for phases, and only it composes the lights."""
 
 import copy
+import math
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,8 +10,10 @@ from numpy.typing import NDArray
 from signalctl.errors import InputError
 from signalctl.network.model import Network
 from signalctl.network.signal import Signal
-from signalctl.shield import timing
+from signalctl.shield import changes, timing
 from signalctl.shield.tables import Tables, tables_of, tours
+
+Lights = tuple[np.void, np.ndarray, NDArray[np.int64]]
 
 
 class Shield:
@@ -20,17 +24,22 @@ class Shield:
 
     def __init__(self, network: Network, fixed_order: bool) -> None:
         self.tables = [tables_of(signal, network.tick_s) for signal in network.signals]
-        self.signals = np.zeros(len(self.tables), timing.SIGNAL)
+        self.signals = np.zeros(len(self.tables), changes.SIGNAL)
         self.phases = np.zeros(sum(len(signal.phases) for signal in network.signals), timing.PHASE)
         self.tick = 0
-        groups, parts = [np.zeros(0, timing.GROUP)], [np.zeros(0, np.int64)]
+        groups, parts = [np.zeros(0, changes.GROUP)], [np.zeros(0, np.int64)]
         kept_tours: list[tuple[int, int]] = []
         size = first_group = 0
         for number, (signal, tables) in enumerate(zip(network.signals, self.tables, strict=True)):
-            self.signals[number], _, table = packed(tables)
-            own_groups, feasible = _feasible_start(signal, tables, fixed_order, network.tick_s)
+            self.signals[number], own_groups, table = lights = packed(tables)
+            cycle, feasible = _shortest_tours(signal, lights, fixed_order)
+            if cycle > tables.max_cycle:
+                raise InputError(
+                    f"signal '{signal.id}': the rules cannot all hold. Its minimum greens, walks and clearances need a "
+                    f"cycle of {cycle * network.tick_s:g} s, but rules.max_cycle_s is {signal.limits.max_cycle_s:g}"
+                )
             record = self.signals[number]
-            for start in ("first_cell", "first_move", "first_gap"):
+            for start in ("first_cell", "first_move", "first_length", "first_gap"):
                 record[start] += size
             record["first_phase"], record["first_group"] = network.spans["first_phase"][number], first_group
             record["first_tour"], record["tours"], record["fixed_order"] = len(kept_tours), len(feasible), fixed_order
@@ -42,17 +51,29 @@ class Shield:
             parts += [table, *feasible]
         self._groups = np.concatenate(groups)
         self._redraw = np.zeros(len(self.signals), np.int64)
-        work = np.zeros((2, max(map(len, groups))), timing.GROUP)
+        work = np.zeros((3, max(map(len, groups))), changes.GROUP)
         self._letters = letters = np.zeros(len(self._groups), np.uint8)
         self._group_of_link = [
             first + tables.group_of_link for first, tables in zip(self.signals["first_group"], self.tables, strict=True)
         ]
-        constants = np.array(kept_tours, timing.TOUR), np.concatenate(parts)
+        self._signal_of_lane = np.array([lane.signal for lane in network.lanes], np.int64)
+        buttons = [
+            (button, self._group_of_link[lane.signal][link])
+            for button, lane in enumerate(lane for lane in network.lanes if lane.is_crossing)
+            for link in np.flatnonzero(lane.link_shares)
+        ]
+        self._buttons, self._button_groups = np.array(buttons, np.int64).reshape(-1, 2).T
+        constants = np.array(kept_tours, changes.TOUR), np.concatenate(parts)
         self._arrays = self.signals, self._groups, self.phases, *constants, work, letters, self._redraw
         timing.step(-1, np.zeros(len(self.signals), np.int64), *self._arrays)
 
     def copy(self) -> "Shield":
         return copy.deepcopy(self, {id(self.tables): self.tables})
+
+    def call(self, pressed: NDArray[np.bool_], waiting: NDArray[np.bool_]) -> None:
+        """Tell it, by crossing, whose button is pressed, and by lane, where somebody waits at red or soon will."""
+        self._groups["pressed"] = np.bincount(self._button_groups, pressed[self._buttons], len(self._groups))
+        self.signals["held_up"] = np.bincount(self._signal_of_lane, waiting, len(self.signals))
 
     def apply(self, requests: NDArray[np.int64]) -> list[tuple[int, str]]:
         """Take one phase number per signal and move on a tick. Returns each signal whose lights change, with its state.
@@ -71,45 +92,60 @@ class Shield:
 
 
 def least_durations_s(signal: Signal, tick_s: float) -> NDArray[np.float64]:
-    """[0, phase]: how long the change into it takes; [1, phase]: that and its least green, if all run in order."""
+    """[0, phase]: how long the change into it takes; [1, phase]: that and its least green.
+
+    The program's own phases run in order, with every walk. The others get no time.
+    """
     durations = np.zeros((2, len(signal.phases)))
-    timing.least_durations(*packed(tables_of(signal, tick_s)), np.arange(len(signal.phases)), durations)
+    changes.least_durations(*packed(tables_of(signal, tick_s)), np.arange(len(signal.own_phases)), durations)
     return durations * tick_s
 
 
-def _feasible_start(
-    signal: Signal, tables: Tables, fixed_order: bool, tick_s: float
-) -> tuple[np.ndarray, list[np.ndarray]]:
-    """The groups at the start of a run, and the tours that meet every deadline from there."""
-    record, fresh, table = packed(tables)
-    # Long walks that overlap may fit the cycle only if the run joins them midway, as it joins the program.
-    under_way = fresh.copy()
-    own = np.arange(len(signal.own_phases))
-    timing.least_durations(record, under_way, table, own, np.zeros((2, len(own))))
-    orders = [np.array(order) for order in tours(tables.green[own], fixed_order)]
-    for groups in (fresh, under_way):
-        slacks = [timing.tour_slack(record, groups.copy(), table, order, 0, 1, 0, 4, -timing.NEVER) for order in orders]
-        if feasible := [order for order, slack in zip(orders, slacks, strict=True) if slack >= 0]:
-            return groups, [order for order in feasible if len(order) == len(feasible[0])]
-    raise InputError(
-        f"signal '{signal.id}': the rules cannot all hold. Its minimum greens and clearances need a cycle of "
-        f"{(tables.max_cycle - max(slacks)) * tick_s:g} s, but rules.max_cycle_s is {signal.limits.max_cycle_s:g}"
-    )
+def with_room(network: Network, fixed_order: bool) -> Network:
+    """The network with each maximum cycle stretched as far as its signal's other rules need."""
+
+    def stretched(signal: Signal) -> Signal:
+        limits = signal.limits
+        # Most signals plainly fit, which spares them the tables.
+        phase_s = np.max([limits.min_green_s, limits.min_arrow_s]) + np.max([limits.yellow_s, limits.arrow_yellow_s])
+        phase_s += max(limits.clearance_s.max(), limits.after_arrow_s.max(), 2) + limits.red_amber_s.max()
+        phase_s += 4 * network.tick_s  # for rounding
+        if (len(tours(signal, fixed_order)[0]) + 1) * phase_s <= limits.max_cycle_s:
+            return signal
+        cycle_s = _shortest_tours(signal, packed(tables_of(signal, network.tick_s)), fixed_order)[0] * network.tick_s
+        if cycle_s <= limits.max_cycle_s:
+            return signal
+        return replace(signal, limits=replace(limits, max_cycle_s=math.ceil(cycle_s / 10 + 1) * 10.0))
+
+    return replace(network, signals=tuple(map(stretched, network.signals)))
 
 
-def packed(tables: Tables) -> tuple[np.void, np.ndarray, NDArray[np.int64]]:
+def _shortest_tours(signal: Signal, lights: Lights, fixed_order: bool) -> tuple[int, list[np.ndarray]]:
+    """The least cycle in ticks, and the tours that meet every deadline from the start of a run."""
+    record, groups, table = lights
+    orders = [np.array(order) for order in tours(signal, fixed_order)]
+    slacks = [changes.tour_slack(record, groups.copy(), table, order, 0, 1, 0, 4, -changes.NEVER) for order in orders]
+    feasible = [order for order, slack in zip(orders, slacks, strict=True) if slack >= 0]
+    return record["max_cycle"] - max(slacks), [order for order in feasible if len(order) == len(feasible[0])]
+
+
+def packed(tables: Tables) -> Lights:
     """One signal at the start of a run, as compiled code takes it: its record, its groups and its flat table."""
-    priority = tables.green & (tables.letters == "G")
-    cells = tables.green * timing.GREEN + priority * timing.PRIORITY + (_codes(tables.letters) << timing.LETTER_SHIFT)
-    moves = tables.ends * timing.ENDS + tables.gives_way * timing.GIVES_WAY
-    record = np.zeros(1, timing.SIGNAL)[0]
-    record["phases"], record["groups"] = tables.green.shape
-    record["max_cycle"], record["first_move"], record["first_gap"] = (
-        tables.max_cycle,
-        cells.size,
-        cells.size + moves.size,
-    )
-    return record, _starting_groups(tables), np.concatenate([cells, moves, tables.intergreen], axis=None)
+    green, priority = tables.green, tables.green & (tables.letters == "G")
+    cells = green * changes.GREEN + priority * changes.PRIORITY + (_codes(tables.letters) << changes.LETTER_SHIFT)
+    stays = green[:, None] & ~tables.ends
+    moves = tables.ends * changes.ENDS + (green[None] & ~stays) * changes.STARTS
+    shifts = stays & ~tables.on_call
+    moves += (shifts & priority[:, None] & ~priority[None]) * changes.GIVES_WAY
+    moves += (shifts & ~priority[:, None] & priority[None]) * changes.GAINS
+    parts = cells, moves, np.zeros(moves.shape[:2], np.int64), tables.intergreens
+    record = np.zeros(1, changes.SIGNAL)[0]
+    record["phases"], record["groups"] = green.shape
+    record["first_crossing"], record["max_cycle"] = np.count_nonzero(~tables.on_call), tables.max_cycle
+    record["first_move"], record["first_length"], record["first_gap"], _ = np.cumsum([part.size for part in parts])
+    groups, table = _starting_groups(tables), np.concatenate(parts, axis=None)
+    changes.measure_changes(record, groups, table, groups.copy())
+    return record, groups, table
 
 
 def _codes(letters: NDArray[np.str_]) -> NDArray[np.int64]:
@@ -117,11 +153,12 @@ def _codes(letters: NDArray[np.str_]) -> NDArray[np.int64]:
 
 
 def _starting_groups(tables: Tables) -> np.ndarray:
-    groups = np.zeros(len(tables.yellow), timing.GROUP)
-    for name in ("min_green", "yellow", "red_amber", "cycles"):
-        groups[name] = getattr(tables, name)
-    groups["yellow_letter"] = _codes(tables.yellow_letters)
-    groups["ended_at"] = groups["cleared_at"] = timing.LONG_AGO
+    groups = np.zeros(len(tables.cycles), changes.GROUP)
+    for name, ticks in tables.times.items():
+        groups[name] = ticks
+    groups["cycles"], groups["yellow_letter"] = tables.cycles, _codes(tables.yellow_letters)
+    groups["ended_at"] = groups["yellow_until"] = groups["clear_at"] = changes.LONG_AGO
+    groups["started_at"][tables.on_call] = groups["priority_at"][tables.on_call] = changes.LONG_AGO
     waiting = tables.green.any(axis=0) & ~tables.green[0]
-    groups["deadline"] = np.where(waiting | tables.cycles, tables.max_cycle, timing.NEVER)
+    groups["deadline"] = np.where(waiting | tables.cycles | tables.on_call, tables.max_cycle, changes.NEVER)
     return groups

@@ -7,10 +7,10 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from signalctl.network.programs import GREEN
 from signalctl.network.signal import Signal
 
 MOST_PHASES_IN_ANY_ORDER = 4  # a longer tour is tried in the program's order only
+TIMES = ("min_green", "min_arrow", "yellow", "arrow_yellow", "red_revert", "red_amber")
 
 
 @dataclass(frozen=True)
@@ -23,70 +23,82 @@ class Tables:
     """[phase, group]."""
     ends: NDArray[np.bool_]
     """[from phase, to phase, group]: its green ends in that change, if only to start again."""
-    gives_way: NDArray[np.bool_]
-    """[from phase, to phase, group]: it loses priority, which its foes must wait out like a yellow."""
-    min_green: NDArray[np.int64]
-    yellow: NDArray[np.int64]
-    red_amber: NDArray[np.int64]
-    intergreen: NDArray[np.int64]
-    """[i, j]: from the end of i's green to the start of j's; -1 where they do not conflict."""
+    on_call: NDArray[np.bool_]
+    """The crossings with push buttons, which are the last groups."""
+    times: dict[str, NDArray[np.int64]]
+    """By group: its minimum green and arrow, yellows, red revert and red-amber."""
+    intergreens: NDArray[np.int64]
+    """[kind, i, j]: until j may go, or -1 if it need not wait. For a vehicle group i, the kinds are from the end of
+    a permissive green, of an arrow, and of an arrow that turns permissive. For a crossing they are from the end of
+    its walk, until j may have `g` and until it may have `G`."""
     cycles: NDArray[np.bool_]
     """Whether the group's green must start again within the maximum cycle, or only its red must end."""
     max_cycle: int
 
 
 def tables_of(signal: Signal, tick_s: float) -> Tables:
-    links, limits = signal.links, signal.limits
-    columns = np.vstack([signal.lap_letters, signal.letters, links.used, links.is_crossing]).T
+    links, limits, shown = signal.links, signal.limits, signal.shown
+    # Each crossing has a button and a length of its own.
+    crossings = [
+        own[0].getTo().getID() if called else "" for own, called in zip(links.movements, signal.on_call, strict=True)
+    ]
+    columns = np.vstack([signal.on_call, shown.letters, signal.letters, links.used, links.is_crossing, crossings]).T
     _, first, group_of_link = np.unique(["".join(column) for column in columns], return_index=True, return_inverse=True)
     member = group_of_link == np.arange(len(first))[:, None]
 
     def ticks(by_link_s: NDArray[np.float64]) -> NDArray[np.int64]:
-        return np.ceil(np.round(by_link_s / tick_s, 6)).astype(np.int64)
+        return np.ceil(np.round(by_link_s.clip(0) / tick_s, 6)).astype(np.int64)
 
     def longest(by_link: NDArray[np.int64]) -> NDArray[np.int64]:
         return np.array([by_link[members].max(axis=0) for members in member])
 
+    def by_pair(waits: NDArray[np.int64], where: NDArray[np.bool_]) -> NDArray[np.int64]:
+        return np.where(np.eye(len(first), dtype=bool), -1, longest(longest(np.where(where, waits, -1)).T).T)
+
+    times = {name: longest(ticks(getattr(limits, f"{name}_s"))) for name in TIMES}
+    clearance, after_arrow, walks = ticks(limits.clearance_s), ticks(limits.after_arrow_s), links.is_crossing[:, None]
+    yellow, arrow_yellow = (times[name][group_of_link, None] for name in ("yellow", "arrow_yellow"))
+    # A foe's red clearance is whole however the yellow was rounded.
+    beyond_yellow = ticks(limits.after_arrow_s - limits.arrow_yellow_s[:, None])
+    intergreens = np.array(
+        [
+            by_pair(yellow + clearance, links.foes & ~(walks & shown.together)),
+            by_pair(arrow_yellow + np.maximum(clearance, beyond_yellow), links.foes & ~(walks & shown.both_priority)),
+            by_pair(np.where(after_arrow > 0, arrow_yellow + beyond_yellow, 0), links.foes),
+        ]
+    )
+    on_call = signal.on_call[first]
+    # A walk comes back only once its flashing clearance is over.
+    times["red_revert"] = np.where(on_call, intergreens[1].max(axis=1).clip(1), times["red_revert"])
+
     letters, green = signal.letters[:, first], signal.green[:, first]
-    lap = signal.lap_letters[:, first]
-    lap_green, next_green = np.isin(lap, list(GREEN)), np.roll(np.isin(lap, list(GREEN)), -1, axis=0)
-
-    yellow = longest(ticks(limits.yellow_s))
-    clearance = longest(longest(np.where(links.foes, ticks(limits.clearance_s), -1)).T).T
-    intergreen = np.where(clearance >= 0, yellow[:, None] + clearance, -1)
-    np.fill_diagonal(intergreen, -1)
-
-    own_traps = ((lap == "g") & ~next_green).T @ (lap_green & next_green)
-    traps = (member @ links.opposed @ member.T) & ~own_traps
+    traps = member @ (links.opposed & ~limits.traps) @ member.T
     ends = green[:, None] & ~green[None]
     # To avoid a yellow trap the oncoming stream ends with the turn, and that may end further turns.
     while (more := ((ends & (letters == "g")[:, None]) @ traps) & green[:, None] & ~ends).any():
         ends |= more
-    # Where the program takes priority away with no yellow, the foes that it then lets go need not wait.
-    drops = (lap == "G") & (np.roll(lap, -1, axis=0) == "g")
-    surprised = (intergreen >= 0) & ~(drops.T @ next_green)
-    at_once = drops.any(axis=0) & ~((green[None] & ~green[:, None]) @ surprised.T)
-    gives_way = (letters == "G")[:, None] & (letters == "g")[None] & ~ends & ~at_once
 
-    served = green.any(axis=0)
+    traffic = green.any(axis=0) & ~links.is_crossing[first]
+    own = shown.letters[:, first]
     return Tables(
         group_of_link=group_of_link,
         letters=letters,
-        yellow_letters=np.where((lap == "Y").any(axis=0) & ~(lap == "y").any(axis=0), "Y", "y"),
+        yellow_letters=np.where((own == "Y").any(axis=0) & ~(own == "y").any(axis=0), "Y", "y"),
         green=green,
         ends=ends,
-        gives_way=gives_way,
-        min_green=longest(ticks(limits.min_green_s)),
-        yellow=yellow,
-        red_amber=longest(ticks(limits.red_amber_s)),
-        intergreen=intergreen,
-        cycles=served & ~np.asarray((lap_green.T @ lap_green)[:, served].all(axis=1)),
+        on_call=on_call,
+        times=times,
+        intergreens=intergreens,
+        cycles=traffic & ~np.asarray(shown.together[first][:, first[traffic]].all(axis=1)),
         max_cycle=math.floor(round(limits.max_cycle_s / tick_s, 6)),
     )
 
 
-def tours(green: NDArray[np.bool_], fixed_order: bool) -> list[tuple[int, ...]]:
+def tours(signal: Signal, fixed_order: bool) -> list[tuple[int, ...]]:
     """Cycles of phases that serve every group: the ways in which a signal can still meet its deadlines."""
+    green = signal.green[: len(signal.own_phases)]
+    # A walk starts as its phase does, so a tour must also leave that phase.
+    green = np.hstack([green, ~green[:, signal.on_call]])
     every = tuple(range(len(green)))
     if fixed_order:
         return [every]

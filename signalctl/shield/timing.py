@@ -1,8 +1,7 @@
-"""The shield's decisions, compiled. Time is in ticks since the run began.
+"""The shield's decisions in each tick. Compiled.
 
-A change of phase is scheduled whole: each group gets the tick at which its green ends or starts. The maximum cycle
-is kept by looking ahead. A change is allowed only while some tour of phases, run afterwards at minimum greens, would
-still start every group in time; holding is allowed only while some change will be.
+The maximum cycle is kept by looking ahead. A change is allowed only while some tour of phases, run afterwards at
+minimum greens, would still start every group in time; holding is allowed only while some change will be.
 """
 
 from enum import IntEnum
@@ -10,10 +9,18 @@ from enum import IntEnum
 import numpy as np
 
 from signalctl.compiled import kernel, record
-
-NEVER = 1 << 40
-LONG_AGO = -(1 << 20)
-AMPLE = 15  # slack that is not worth improving on; it is worked out again when it runs out
+from signalctl.shield.changes import (
+    GREEN,
+    LETTER_SHIFT,
+    LONG_AGO,
+    NEVER,
+    STARTS,
+    change,
+    copy,
+    earliest,
+    slack_of,
+    walk,
+)
 
 
 class Override(IntEnum):
@@ -24,120 +31,9 @@ class Override(IntEnum):
     PHASE_ORDER = 4
 
 
-SIGNAL = record(
-    # Constant: its part of the shared arrays, and its limit.
-    "first_phase phases first_group groups first_cell first_move first_gap first_tour tours max_cycle "
-    # State: the phase shown or being changed to, the one before, and when the change began and is complete.
-    "phase previous changed_at settled_at deadline override overrides",
-    flags="fixed_order",
-)
-GROUP = record(
-    "min_green yellow yellow_letter red_amber started_at ended_at cleared_at priority_at deadline", flags="cycles"
-)
-# `change`: how long a change to it takes; `ready_at`: when a clearance that is already running lets that be complete.
+# `change`: how long a change to it takes; `ready_at`: when the earliest one would be complete.
 PHASE = record("earliest latest deadline change ready_at", flags="allowed")
-TOUR = record("first length")
-# What `Tables` says of a group in a phase and in a change, flattened into one array of flags.
-GREEN, PRIORITY, LETTER_SHIFT = 1, 2, 2
-ENDS, GIVES_WAY = 1, 2
 RED, RED_AMBER, MINOR_GREEN = b"rug"
-
-
-@kernel
-def _earliest(signal: np.void, groups: np.ndarray, table: np.ndarray, now: int, source: int, target: int) -> int:
-    """The first tick from `now` at which every group that the change ends has had its minimum green."""
-    move = signal["first_move"] + (source * signal["phases"] + target) * len(groups)
-    for number in range(len(groups)):
-        if table[move + number] & ENDS:
-            now = max(now, groups[number].started_at + groups[number].min_green)
-    return now
-
-
-@kernel
-def _change(
-    signal: np.void, groups: np.ndarray, table: np.ndarray, now: int, source: int, target: int
-) -> tuple[int, int]:
-    """Schedule a change in `groups`. Returns when it is complete, and the least time any group had to spare."""
-    count = len(groups)
-    move = signal["first_move"] + (source * signal["phases"] + target) * count
-    before, after = signal["first_cell"] + source * count, signal["first_cell"] + target * count
-    settled_at, slack = now, NEVER
-    for number in range(count):
-        group = groups[number]
-        if table[move + number]:
-            group.cleared_at = now
-        if table[move + number] & ENDS:
-            group.ended_at = now
-            settled_at = max(settled_at, now + group.yellow)
-            if not group.cycles:
-                group.deadline = now + signal["max_cycle"]
-    for number in range(count):
-        group = groups[number]
-        starts = table[after + number] & GREEN and (table[move + number] & ENDS or not table[before + number] & GREEN)
-        if not starts and not table[after + number] & ~table[before + number] & PRIORITY:
-            continue
-        clear_at = now
-        for foe in range(count):
-            intergreen = table[signal["first_gap"] + foe * count + number]
-            if intergreen >= 0:
-                clear_at = max(clear_at, groups[foe].cleared_at + intergreen)
-        if starts:
-            # A crossing has no yellow, but it must still be seen to end.
-            clear_at = max(clear_at, max(now, group.ended_at + max(group.yellow, 1)) + group.red_amber)
-            slack = min(slack, group.deadline - clear_at)
-            group.started_at = clear_at
-            group.deadline = clear_at + signal["max_cycle"] if group.cycles else NEVER
-        group.priority_at = clear_at
-        settled_at = max(settled_at, clear_at)
-    return settled_at, slack
-
-
-@kernel
-def tour_slack(
-    signal: np.void,
-    groups: np.ndarray,
-    table: np.ndarray,
-    order: np.ndarray,
-    at: int,
-    now: int,
-    source: int,
-    laps: int,
-    floor: int,
-) -> int:
-    """The least time to spare in running `order` from position `at`; gives up on falling to `floor`."""
-    slack = NEVER
-    for step in range(laps * len(order)):
-        target = order[(at + step) % len(order)]
-        if target != source:
-            now = _earliest(signal, groups, table, now, source, target)
-            settled_at, spare = _change(signal, groups, table, now, source, target)
-            now, source, slack = settled_at + 1, target, min(slack, spare)
-            if slack <= floor:
-                break
-    return slack
-
-
-@kernel
-def _slack(
-    signal: np.void, groups: np.ndarray, tours: np.ndarray, table: np.ndarray, now: int, target: int, work: np.ndarray
-) -> int:
-    """For how long a change to `target` at `now` could be put off and still meet every deadline; negative if not."""
-    changed, toured = work[0, : len(groups)], work[1, : len(groups)]
-    for number in range(len(groups)):
-        changed[number] = groups[number]
-    settled_at, own = _change(signal, changed, table, now, signal["phase"], target)
-    best = -1
-    for tour in tours[signal["first_tour"] : signal["first_tour"] + signal["tours"]]:
-        order = table[tour.first : tour.first + tour.length]
-        for at in range(len(order)):
-            if best >= min(own, AMPLE):
-                return min(best, own)
-            if signal["fixed_order"] and order[at - 1] != target:
-                continue
-            for number in range(len(groups)):
-                toured[number] = changed[number]
-            best = max(best, tour_slack(signal, toured, table, order, at, settled_at + 1, target, 2, best))
-    return min(best, own)
 
 
 @kernel
@@ -166,14 +62,18 @@ def step(
         signal = signals[number]
         groups = all_groups[signal.first_group : signal.first_group + signal.groups]
         phases = all_phases[signal.first_phase : signal.first_phase + signal.phases]
+        has_crossings = signal.first_crossing < signal.groups
+        renewed = now < 0 or (has_crossings and _take_calls(signal, groups, now))
         target = _grant(signal, phases, now, requests[number]) if now >= 0 else signal.phase
-        changing = target != signal.phase
-        if changing:
-            signal.settled_at, _ = _change(signal, groups, table, now, signal.phase, target)
-            signal.previous, signal.phase, signal.changed_at = signal.phase, target, now
-        if changing or now < 0:
-            _open_options(signal, groups, phases, table, work[0, : len(groups)])
-        if 0 <= now <= signal.settled_at and _draw(signal, groups, table, now, letters[signal.first_group :]):
+        if target != signal.phase:
+            signal.settled_at, _ = change(signal, groups, table, now, signal.phase, target)
+            signal.previous, signal.phase, signal.changed_at, renewed = signal.phase, target, now, True
+        if has_crossings and now >= 0:
+            renewed |= _serve_calls(signal, groups, tours, table, now, work)
+        if renewed:
+            _open_options(signal, groups, phases, table, now + 1, work[0, : len(groups)])
+        drawing = now >= 0 and (has_crossings or now <= signal.settled_at)
+        if drawing and _draw(signal, groups, table, now, letters[signal.first_group :]):
             redraw[redrawn] = number
             redrawn += 1
         _update_mask(signal, groups, phases, tours, table, now + 1, work)
@@ -181,15 +81,78 @@ def step(
 
 
 @kernel
+def _take_calls(signal: np.void, groups: np.ndarray, now: int) -> bool:
+    """A walk is due within the maximum cycle of its call. Returns whether there is a new one."""
+    fresh = False
+    for crossing in groups[signal["first_crossing"] :]:
+        crossing.walking &= now < crossing.ended_at
+        if not crossing.called:
+            crossing.deadline = max(crossing.deadline, now + signal["max_cycle"])
+            crossing.called = crossing.pressed and not crossing.walking
+            fresh |= crossing.called
+    return fresh
+
+
+@kernel
+def _serve_calls(
+    signal: np.void, groups: np.ndarray, tours: np.ndarray, table: np.ndarray, now: int, work: np.ndarray
+) -> bool:
+    """Start the walks that are called, and drop the others. Returns whether the schedule has changed."""
+    altered = False
+    for number in range(signal["first_crossing"], len(groups)):
+        crossing = groups[number]
+        if crossing.started_at == now and crossing.called:
+            crossing.called, crossing.walking = False, True
+        elif crossing.started_at == now or (crossing.called and _may_walk_late(signal, groups, table, now, number)):
+            tried = copy(groups, work[2, : len(groups)])
+            if crossing.called:
+                walk(signal, tried[number], now)
+                tried[number].called, tried[number].walking = False, True
+            else:
+                tried[number].started_at, tried[number].ended_at = LONG_AGO, crossing.ended_before
+            # Even dropping a walk can break a tight cycle, as the greens that then start early are due again early.
+            if _can_go_on(signal, tried, tours, table, max(now, signal["settled_at"]) + 1, work):
+                groups[number], altered = tried[number], True
+    return altered
+
+
+@kernel
+def _may_walk_late(signal: np.void, groups: np.ndarray, table: np.ndarray, now: int, number: int) -> bool:
+    """A walk that starts later in its phase holds that phase for its whole length, so nobody else may be waiting."""
+    crossing, cell = groups[number], table[signal["first_cell"] + signal["phase"] * len(groups) + number]
+    ready_at = max(signal["settled_at"] + 1, crossing.clear_at, crossing.ended_at + crossing.red_revert)
+    return cell & GREEN and now >= ready_at and not signal["held_up"]
+
+
+@kernel
+def _in_order(signal: np.void, target: int) -> bool:
+    following = (signal["phase"] + 1) % signal["phases"]
+    return target != signal["phase"] and (target == following or not signal["fixed_order"])
+
+
+@kernel
+def _can_go_on(
+    signal: np.void, groups: np.ndarray, tours: np.ndarray, table: np.ndarray, now: int, work: np.ndarray
+) -> bool:
+    for target in range(signal["phases"]):
+        at = earliest(signal, groups, table, now, signal["phase"], target)
+        if _in_order(signal, target) and slack_of(signal, groups, tours, table, at, target, work) >= 0:
+            return True
+    return False
+
+
+@kernel
 def _draw(signal: np.void, groups: np.ndarray, table: np.ndarray, now: int, letters: np.ndarray) -> bool:
-    """Set each group's letter for this tick of a change. Returns whether any is new."""
+    """Set each group's letter for this tick. Returns whether any is new."""
     changed = False
     for number in range(len(groups)):
         group = groups[number]
         before = table[signal["first_cell"] + signal["previous"] * len(groups) + number]
         after = table[signal["first_cell"] + signal["phase"] * len(groups) + number]
         letter = after >> LETTER_SHIFT
-        if now < group.ended_at + group.yellow:
+        if number >= signal["first_crossing"]:
+            letter = letter if group.walking else RED
+        elif now < group.yellow_until:
             letter = group.yellow_letter
         elif not after & GREEN:
             # A letter such as `s` lets traffic move, so it waits for the change to end unless both phases show it.
@@ -237,32 +200,23 @@ def _grant(signal: np.void, phases: np.ndarray, now: int, request: int) -> int:
 
 
 @kernel
-def _complete_at(
-    signal: np.void, groups: np.ndarray, table: np.ndarray, now: int, target: int, work: np.ndarray
-) -> int:
-    for number in range(len(groups)):
-        work[number] = groups[number]
-    return _change(signal, work, table, now, signal["phase"], target)[0]
-
-
-@kernel
-def _open_options(signal: np.void, groups: np.ndarray, phases: np.ndarray, table: np.ndarray, work: np.ndarray) -> None:
+def _open_options(
+    signal: np.void, groups: np.ndarray, phases: np.ndarray, table: np.ndarray, now: int, work: np.ndarray
+) -> None:
     signal["deadline"] = NEVER
-    for number in range(len(groups)):
-        signal["deadline"] = min(signal["deadline"], groups[number].deadline)
+    for group in groups:
+        signal["deadline"] = min(signal["deadline"], group.deadline)
     for target in range(len(phases)):
-        phase = phases[target]
-        phase.earliest = _earliest(signal, groups, table, signal["settled_at"] + 1, signal["phase"], target)
-        in_order = not signal["fixed_order"] or target == (signal["phase"] + 1) % len(phases)
+        phase, pair = phases[target], signal["phase"] * len(phases) + target
+        phase.earliest = earliest(signal, groups, table, max(now, signal["settled_at"] + 1), signal["phase"], target)
         # An option whose `latest` is just before its `earliest` is yet to be worked out; any sooner, it is closed.
-        phase.latest = phase.earliest - 1 if in_order and target != signal["phase"] else LONG_AGO
-        phase.ready_at = _complete_at(signal, groups, table, phase.earliest, target, work)
-        later = phase.earliest + signal["max_cycle"]
-        phase.change = _complete_at(signal, groups, table, later, target, work) - later
-        phase.deadline = NEVER
+        phase.latest = phase.earliest - 1 if _in_order(signal, target) else LONG_AGO
+        phase.ready_at = change(signal, copy(groups, work), table, phase.earliest, signal["phase"], target)[0]
+        phase.change, phase.deadline = table[signal["first_length"] + pair], NEVER
         for number in range(len(groups)):
-            cell = signal["first_cell"] + number
-            if table[cell + target * len(groups)] & ~table[cell + signal["phase"] * len(groups)] & GREEN:
+            due = number < signal["first_crossing"] or groups[number].called
+            shown = table[signal["first_cell"] + signal["phase"] * len(groups) + number] & GREEN
+            if due and not shown and table[signal["first_move"] + pair * len(groups) + number] & STARTS:
                 phase.deadline = min(phase.deadline, groups[number].deadline)
 
 
@@ -276,36 +230,15 @@ def _update_mask(
     now: int,
     work: np.ndarray,
 ) -> None:
-    can_hold = signal["deadline"] == NEVER
+    latest = NEVER if signal["deadline"] == NEVER else LONG_AGO
     for target in range(len(phases)):
         phase = phases[target]
         for tick in (max(now, phase.earliest), max(now + 1, phase.earliest)):
             if phase.latest == tick - 1:
-                phase.latest = tick + _slack(signal, groups, tours, table, tick, target, work)
+                phase.latest = tick + slack_of(signal, groups, tours, table, tick, target, work)
                 if phase.latest < phase.earliest:
                     phase.latest = LONG_AGO
+        latest = max(latest, phase.latest)
+    for phase in phases:
         phase.allowed = phase.earliest <= now <= phase.latest
-        can_hold |= phase.latest > now
-    phases[signal["phase"]].allowed = can_hold
-
-
-@kernel
-def least_durations(
-    signal: np.void, groups: np.ndarray, table: np.ndarray, order: np.ndarray, durations: np.ndarray
-) -> None:
-    """Fill in, for each phase of `order` run at minimum greens, the ticks of the change into it and until the next.
-
-    Leaves `groups` as they stand in that cycle when its first phase is reached, which becomes tick 0.
-    """
-    now, source = 1, order[0]
-    for step in range(1, 3 * len(order) + 1):
-        at = step % len(order)
-        target = order[at]
-        settled_at, _ = _change(signal, groups, table, now, source, target)
-        leaves_at = _earliest(signal, groups, table, settled_at + 1, target, order[(at + 1) % len(order)])
-        durations[0, at], durations[1, at] = settled_at - now, leaves_at - now
-        now, source = leaves_at, target
-    for group in groups:
-        group.started_at, group.priority_at = group.started_at - settled_at, group.priority_at - settled_at
-        group.ended_at, group.cleared_at = group.ended_at - settled_at, group.cleared_at - settled_at
-        group.deadline -= settled_at * (group.deadline < NEVER)
+    phases[signal["phase"]].allowed = latest > now

@@ -1,12 +1,10 @@
-from itertools import pairwise
-
 import numpy as np
 import pytest
 
 from signalctl.agents import NAMES, REFERENCES
 from signalctl.agents.choice import choose
-from signalctl.episode.loop import ControlLoop, Site
-from signalctl.episode.run import check, play, run_episode, score
+from signalctl.episode.loop import Site
+from signalctl.episode.run import check, run_episode, score
 from signalctl.errors import InputError
 from signalctl.scenario.spec import load
 from signalctl.sensing.observation import Observation
@@ -21,7 +19,7 @@ def test_every_agent_runs_within_the_rules(agent, tmp_path):
     result = run_episode(load("junction", {"end_s": 400}), agent, 1, tmp_path)
     assert result["shielded"] == (agent not in REFERENCES)
     assert result["vehicles"] > 2 * result["unfinished"]
-    assert result["violations"] == 0 or agent == "actuated"
+    assert result["violations"] == 0
 
 
 @pytest.mark.parametrize("agent", NAMES)
@@ -67,24 +65,14 @@ def test_in_a_fixed_order_adaptive_passes_through_an_empty_phase_to_a_full_one(c
     assert score(site, "adaptive", 1)["delay_s"] < 0.6 * score(site, "shipped", 1)["delay_s"]
 
 
-def test_a_walk_ends_while_the_vehicles_beside_it_drive_on():
-    site, phases = Site.of(load("junction", {"end_s": 600})), []
-    with ControlLoop(site, 1, record=False) as loop:
-        play(loop, "adaptive", lambda: phases.append(int(loop.observation.phase[0])))
-    [signal] = site.network.signals
-    walking = signal.green[:, signal.links.is_crossing].any(axis=1)
-    after_walks = [(now, then) for now, then in pairwise(phases) if now != then and walking[now]]
-    kept = [(signal.green[then] >= signal.green[now])[~signal.links.is_crossing].all() for now, then in after_walks]
-    assert len(kept) > 4 and sum(kept) > len(kept) / 2
-
-
 def test_turners_get_their_arrow_even_when_the_maximum_cycle_ends_their_green(crossroads):
     stages = ["GGgrrrGGgrrr", "rrGrrrrrGrrr", "rrrGGgrrrGGg"]
     program = [step for state in stages for step in ((state, 20), (state.replace("G", "y").replace("g", "y"), 3))]
     site = Site.of(load(crossroads(program), {"rules.max_cycle_s": 60}))
     shield = site.shield()
-    seen = Observation(site.network, Sensors(site.network, shield.signals), shield)
-    seen.lanes["inside"][1] = 3
+    sensors = Sensors(site.network, shield.signals)
+    seen = Observation(site.network, sensors, shield)
+    sensors.lanes["inside"][1] = 3
     while seen.phase[0] == 0:
         shield.apply(choose(seen, np.array([2.0, 0, 1])))
         seen.tick = shield.tick

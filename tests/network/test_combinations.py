@@ -55,13 +55,23 @@ def test_the_two_ends_of_a_one_lane_bridge_never_go_together(tmp_path):
     assert combined_of(config) == []
 
 
-@pytest.mark.parametrize(("agent", "combines"), [("adaptive", True), ("tmrl", True), ("max-pressure", False)])
-def test_only_agents_that_ask_get_them_and_the_result_says_so(crossroads, tmp_path, agent, combines):
-    result = run_episode(load(crossroads(program_of(STAGES), TURNERS)), agent, 1, tmp_path / "out")
+@pytest.mark.parametrize("agent", ["adaptive", "tmrl", "random"])
+@pytest.mark.parametrize("combines", [False, True])
+def test_the_scenario_decides_for_every_agent_and_the_result_says_so(crossroads, tmp_path, agent, combines):
+    scenario = load(crossroads(program_of(STAGES), TURNERS), {"rules.combine_phases": True} if combines else {})
+    result = run_episode(scenario, agent, 1, tmp_path / "out")
     shown = {state for _, state in read_log(tmp_path / "out/signals.xml")["C"]}
-    assert (NORTH_ALONE in shown, "combined phases" in str(result["notes"])) == (combines, combines)
+    assert (bool(shown & set(combined_of(scenario))), "combined phases" in str(result["notes"])) == (combines, combines)
     assert result["violations"] == 0
 
 
+def test_a_fixed_cycle_runs_the_programs_own_phases_only(crossroads, tmp_path):
+    scenario = load(crossroads(program_of(STAGES)), {"rules.combine_phases": True})
+    assert run_episode(scenario, "fixed-cycle", 1, tmp_path / "out")["violations"] == 0
+    shown = {state for _, state in read_log(tmp_path / "out/signals.xml")["C"]}
+    assert shown >= set(STAGES) and not shown & set(combined_of(scenario))
+
+
 def test_inspect_lists_them(crossroads, command):
-    assert f"{NORTH_ALONE}  combined" in command("inspect", crossroads(program_of(STAGES))).stdout
+    listing = command("inspect", crossroads(program_of(STAGES)), "--set", "rules.combine_phases=true").stdout
+    assert f"{NORTH_ALONE}  combined" in listing

@@ -26,7 +26,7 @@ def test_limits_come_from_the_active_program(crossroads):
 def test_a_link_with_no_yellow_gets_one_from_its_speed(crossroads):
     (signal,) = network_of(crossroads([(NS, 30), (EW, 30)])).signals
     assert signal.limits.yellow_s == pytest.approx(1 + 13.89 / 6)
-    assert any("no yellow" in oddity for oddity in signal.oddities())
+    assert any("no yellow" in finding for finding in signal.findings())
 
 
 def test_a_rule_replaces_its_default_and_a_cut_is_flagged(crossroads):
@@ -81,7 +81,7 @@ def test_crossings_keep_their_walk_whatever_the_rules():
     (signal,) = network_of("junction", rules={"min_green_s": 3}).signals
     crossing = signal.links.is_crossing
     assert (signal.limits.min_green_s[crossing] == signal.own_limits.min_green_s[crossing]).all()
-    assert (signal.limits.min_green_s[crossing] > 10).all()
+    assert (signal.limits.min_green_s[crossing] == 7).all()
     assert (signal.limits.min_green_s[~crossing] == 3).all()
 
 

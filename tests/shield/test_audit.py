@@ -1,7 +1,7 @@
 import pytest
 
-from signalctl.episode.loop import Site
-from signalctl.episode.run import run_episode
+from signalctl.episode import safety
+from signalctl.episode.loop import ControlLoop, Site
 from signalctl.scenario.spec import load
 from signalctl.shield.audit import audit
 
@@ -60,7 +60,13 @@ def test_a_skipped_phase_is_caught_under_fixed_order(crossroads):
     assert broken_rules(crossroads, skipping, program, fixed_order=True) == {"phase_order"}
 
 
-def test_violations_come_from_what_sumo_showed(crossroads, tmp_path):
-    result = run_episode(load(crossroads(PROGRAM), {"rules.yellow_s": 5, "end_s": 60}), "shipped", 1, tmp_path / "out")
-    assert result["violations_by_rule"] == {"yellow": 6}
-    assert result["longest_red_s"] == 36
+def test_violations_come_from_what_sumo_showed(crossroads):
+    with ControlLoop(Site.of(load(crossroads(PROGRAM), {"end_s": 60})), 1, control="shipped") as loop:
+        while not loop.done:
+            if loop.time_s == 32:
+                loop.simulator.api.trafficlight.setPhase("C", 2)
+            loop.step()
+        loop.finish()
+        figures = safety.figures(loop)
+    assert figures["violations_by_rule"] == {"yellow": 6}
+    assert figures["longest_red_s"] == 34

@@ -17,7 +17,6 @@ from signalctl.shield.timing import Override
 GAME = sumo_tools.home() / "tools" / "game"
 ODD = [
     "A10KW",
-    "bs3d",
     "corridor",
     "cross",
     "cross_demo",
@@ -47,29 +46,39 @@ BURSTS = st.lists(
 )
 
 
-def drive(site, bursts):
-    shield, counts = site.shield(), site.network.spans["phases"]
-    first, rng, logs = site.network.spans["first_phase"], np.random.default_rng(len(bursts)), [[] for _ in counts]
+def drive(site, bursts, pressing=0.0):
+    """Each button is pressed with that chance a second, and stays so until its walk."""
+    network, shield = site.network, site.shield()
+    counts, first, rng = network.spans["phases"], network.spans["first_phase"], np.random.default_rng(len(bursts))
+    crossings = [(lane.signal, lane.link_shares.argmax()) for lane in network.lanes if lane.is_crossing]
+    logs, presses, pressed = [[] for _ in counts], [[] for _ in counts], np.zeros(len(crossings), bool)
     for manner, phase, ticks in bursts:
         for _ in range(ticks):
+            time_s = shield.tick * network.tick_s
+            if crossings and shield.tick:
+                pressed &= [logs[number][-1][1][link] == "r" for number, link in crossings]
+                for button in np.flatnonzero((rng.random(len(pressed)) < pressing) & ~pressed):
+                    pressed[button] = True
+                    presses[crossings[button][0]].append((time_s, crossings[button][1]))
+                shield.call(pressed, np.full(len(network.lanes), phase % 2 == 1))
             requests = rng.integers(counts) if manner == "flicker" else phase % counts
             if manner in ("last moment", "any allowed"):
                 for number, allowed in enumerate(np.split(shield.phases["allowed"], first[1:])):
                     present = shield.signals["phase"][number]
                     hold = manner == "last moment" and allowed[present]
                     requests[number] = present if hold else rng.choice(np.flatnonzero(allowed))
-            time_s = shield.tick * site.network.tick_s
             for number, state in shield.apply(requests):
                 logs[number].append((time_s, state))
             assert manner in ("stay", "flicker") or not shield.signals["override"].any()
+    shield.presses = presses
     return logs, shield
 
 
 def assert_no_violation(site, bursts):
-    logs, shield = drive(site, bursts)
-    for signal, log in zip(site.network.signals, logs, strict=True):
-        fixed = site.scenario.rules.phase_order == "fixed"
-        assert audit(signal, log, shield.tick * site.network.tick_s, fixed).violations == []
+    logs, shield = drive(site, bursts, pressing=(0.003, 0.03, 0.5)[bursts[0][1] % 3])
+    fixed, end_s = site.scenario.rules.phase_order == "fixed", shield.tick * site.network.tick_s
+    for signal, log, presses in zip(site.network.signals, logs, shield.presses, strict=True):
+        assert audit(signal, log, end_s, fixed, presses).violations == []
 
 
 @cache
@@ -89,6 +98,14 @@ def test_hostile_requests_break_no_rule_on_odd_programs(name, bursts, order, tig
         assume(not tight)
         raise
     assert_no_violation(site, bursts)
+
+
+@settings(max_examples=8)
+@given(bursts=BURSTS)
+def test_hostile_requests_break_no_rule_where_links_are_never_green(tmp_path, bursts):
+    # This network's own configuration has an option that SUMO no longer knows.
+    (tmp_path / "x.sumocfg").write_text(f'<configuration><net-file value="{GAME}/bs3d/bs.net.xml"/></configuration>')
+    assert_no_violation(site_of(tmp_path / "x.sumocfg"), bursts)
 
 
 @settings(max_examples=40)
