@@ -13,12 +13,22 @@ from signalctl.errors import InputError
 if TYPE_CHECKING:
     from signalctl.scenario.spec import Scenario
 
+
+def _time_s(text: str) -> float:
+    from signalctl.design.names import clock_s
+
+    return clock_s(text) if ":" in text else float(text)
+
+
 Source = Annotated[str, typer.Argument(metavar="SCENARIO", help="A bundled name, a .sumocfg or a scenario YAML.")]
 Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Override a scenario key, as in rules.yellow_s=4."),
 ]
-End = Annotated[float | None, typer.Option(help="The simulation time at which to close, in seconds.")]
+End = Annotated[
+    float | None,
+    typer.Option(parser=_time_s, metavar="TIME", help="The simulation time at which to close: seconds, or as 07:30."),
+]
 Out = Annotated[Path, typer.Option(help="The folder for the results.")]
 
 

@@ -28,12 +28,24 @@ def read_options(path: Path) -> dict[str, str]:
     if len(content) > MAX_BYTES:
         raise InputError(f"{path}: over {MAX_BYTES // 10**6} MB; is it a SUMO configuration?")
     try:
-        saved = _ask_sumo("--save-configuration", content)
+        saved = _saved(content)
     except InputError as error:
         cause = str(error).partition(" Could not load")[0]
         kind = "truncated or not XML" if "At line" in cause else "SUMO refuses it"
         raise InputError(f"{path}: {kind} ({cause})") from None
     return {option.tag: _filled_in(option.attrib["value"]) for option in saved}
+
+
+def _saved(configuration: bytes) -> list[ElementTree.Element]:
+    """An option of another build of SUMO, such as `osg-view`, stops a run, but the signals can still be inspected."""
+    try:
+        return _ask_sumo("--save-configuration", configuration)
+    except InputError as error:
+        unknown = re.findall(r"No option with the name '(.+?)'", str(error))
+        known = re.sub(rf"<({'|'.join(map(re.escape, unknown))})\s[^>]*/>".encode(), b"", configuration)
+        if known == configuration:
+            raise
+    return _saved(known)
 
 
 def with_full_names(options: Mapping[str, object]) -> dict[str, str]:

@@ -70,7 +70,8 @@ def checked_case(agents: list[Contender], case: Case) -> Inputs:
     except SignalctlError as error:
         raise type(error)(f"{case.label}: {error}") from None
     # Validating again spells a default as it would be spelled if given: 1.0, not 1.
-    keys = Scenario.model_validate(scenario.model_dump()).model_dump(mode="json", exclude={"sumocfg", "description"})
+    spelled = Scenario.model_validate(scenario.model_dump())
+    keys = spelled.model_dump(mode="json", exclude={"sumocfg", "design", "description"})
     return _inputs(config.inputs, keys, config.hashes(), config.options)
 
 

@@ -75,9 +75,8 @@ def _expand(file: StudyFile, folder: Path, overrides: Mapping[str, Any], reuse: 
         return str(path) if path.is_file() or (path.exists() and name not in (*NAMES, *bundled_names())) else name
 
     def located(keys: Mapping[str, Any]) -> dict[str, Any]:
-        return {
-            key: beside(v) if key in (*FLEET_PATHS, "sumocfg") and isinstance(v, str) else v for key, v in keys.items()
-        }
+        paths = (*FLEET_PATHS, "sumocfg", "design")
+        return {key: beside(v) if key in paths and isinstance(v, str) else v for key, v in keys.items()}
 
     agents = {label: beside(agent) for label, agent in plan.labelled(",".join(file.agents)).items()}
     sweep = {key: _as_list(values) for key, values in file.sweep.items()}

@@ -250,7 +250,7 @@ def _upgraded(recipe: dict[str, Any], learner: Learner) -> dict[str, Any]:
 
 def _defining(scenario: Scenario) -> dict[str, Any]:
     """Its files count by their content, so that a project can move."""
-    return scenario.model_dump(mode="json", exclude={"sumocfg", "description"})
+    return scenario.model_dump(mode="json", exclude={"sumocfg", "design", "description"})
 
 
 def _settings(method: str, learner_class: type[Learner], options: Mapping[str, Any]) -> Settings:

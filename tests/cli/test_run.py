@@ -80,3 +80,10 @@ def test_a_missing_system_library_gets_the_line_that_installs_it():
     error = sumo_tools.explain("sumo: error while loading shared libraries: libGL.so.1: cannot open shared object file")
     assert "libGL.so.1" in str(error)
     assert "apt-get install -y libgl1" in str(error)
+
+
+def test_the_end_may_be_a_time_of_day(command, tmp_path):
+    assert command("run", "junction", "--agent", "shipped", "--end", "0:01", "--out", "out").returncode == 0
+    assert json.loads((tmp_path / "out" / "result.json").read_text())["end_s"] == 60
+    refused = command("run", "junction", "--end", "soon")
+    assert refused.returncode == 2 and "--end" in refused.stderr

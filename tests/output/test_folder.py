@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from signalctl.errors import InputError
+from signalctl.files import file_digest
 from signalctl.output import Kind, Output
 
 OLD = {"result.json": "old", "a.csv": "old", "sheets/1.csv": "old"}
@@ -90,3 +91,11 @@ def test_a_record_has_no_say_outside_its_folder(root):
     (root / "inner/.signalctl-run.json").write_text(json.dumps(record))
     write(root / "inner", {})
     assert shown(root) == OLD
+
+
+def test_the_record_of_an_import_by_the_first_version_still_counts(tmp_path):
+    (tmp_path / "fit.csv").write_text("old")
+    record = {"format_version": 1, "sha256": {"fit.csv": file_digest(tmp_path / "fit.csv")}}
+    (tmp_path / ".import.json").write_text(json.dumps(record))
+    write(tmp_path, {"fit.csv": "new"}, Kind.IMPORT)
+    assert shown(tmp_path) == {"fit.csv": "new"}

@@ -66,6 +66,12 @@ def test_an_override_may_use_any_of_sumos_names(folder):
     assert read_config(load(folder / "x.sumocfg", {"sumo_options": {"-e": 30}})).end_s == 30
 
 
+def test_an_unknown_option_stops_a_run_but_not_the_reading(folder):
+    assert config_of(folder / "y.sumocfg", '<osg-view value="true"/><end value="9"/>').end_s == 9
+    with pytest.raises(InputError, match="osg-view"):
+        run_episode(load(folder / "y.sumocfg"), "shipped", 1, folder / "out")
+
+
 def test_mesosim_is_refused(folder, command):
     done = command("compare", folder / "meso.sumocfg", "--workers", 1)
     assert done.returncode == 2 and "mesosim" in done.stderr
