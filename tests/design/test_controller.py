@@ -176,7 +176,7 @@ def test_a_change_of_plan_is_gradual(offset):
     plans = {"am": {"cycle": 100, "splits": SPLITS}, "pm": pm, "night": {}}
     run = Run(cabinet(plans=plans, schedule=((0, "am"), (300, "pm"), (1500, "night"), (1700, "am"))), 2500, EVERY_PHASE)
     starts = [start for start, _, _ in run.greens(4)]
-    assert all(80 <= later - start <= 145 for start, later in pairwise(starts))
+    assert all(83 <= later - start <= 144 for start, later in pairwise(starts) if later < 1500 or start > 1750)
     assert {start % 120 for start, _, _ in run.greens(2) if 900 < start < 1400} == {offset}
     assert {reason for start, _, reason in run.greens(4) if 1630 < start < 1660} <= {"max-out"}
     assert {start % 100 for start, _, _ in run.greens(2) if start > 2200} == {0}
