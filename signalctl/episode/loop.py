@@ -3,7 +3,7 @@
 import tempfile
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from types import TracebackType
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from signalctl.episode.cabinets import Cabinets
 from signalctl.errors import InputError
 from signalctl.network.model import Network, read_network
 from signalctl.scenario.config import DRAIN_S, SumoConfig, read_config
@@ -96,9 +97,9 @@ class Site:
 class ControlLoop:
     """One episode, stepped from outside: read `observation`, then `step` with a phase per signal, until `done`.
 
-    `control` other than "shield" leaves the lights to SUMO. `record` adds the signal log and emissions, which
-    training can do without; `options` are further SUMO options. SUMO's outputs are in `folder` from `finish()`
-    until `close()`.
+    `control` other than "shield" leaves the lights to SUMO or, where a signal has a cabinet, to our own controller.
+    `record` adds the signal log and emissions, which training can do without; `options` are further SUMO options.
+    SUMO's outputs are in `folder` from `finish()` until `close()`.
     """
 
     def __init__(
@@ -131,14 +132,18 @@ class ControlLoop:
         self._signal_ids = [signal.id for signal in network.signals]
         self._closing_s, self._open_ended = site.closing_s, site.end_s is None
 
+        sensed = network.loops if self.shielded else ()
+        shielded, free = (self._signal_ids if control == kind else () for kind in ("shield", "actuated"))
+        self.cabinets = Cabinets(network, config.begin_s, shielded, free, first_loop=len(sensed))
+
         self._scratch = tempfile.TemporaryDirectory(prefix="signalctl-")
         self.folder = Path(self._scratch.name).resolve()
         added = self.folder / f"{launch.OURS}add.xml"
         types = site.fleet.vehicle_types if site.fleet else []
         write_additions(
             added,
-            network,
-            loops=self.shielded,
+            replace(network, loops=sensed + self.cabinets.loops),
+            loops=True,
             actuated=control == "actuated",
             log_signals=record,
             vehicle_types=types,
@@ -147,11 +152,12 @@ class ControlLoop:
             scenario, config, seed, self.folder, added, partial(launch.plain_name, self.folder)
         )
         settings |= {"device.emissions.probability": "1"} if record else {}
-        log, loops = self.folder / f"{launch.OURS}sumo.log", len(network.loops) * self.shielded
+        log = self.folder / f"{launch.OURS}sumo.log"
         self._started = time.perf_counter()
         self.wall_s = 0.0
         """From SUMO's start to its close."""
-        self.simulator = Simulator(config, settings | dict(options or {}), log, loops, backend, gui)
+        self.simulator = Simulator(config, settings | dict(options or {}), log, len(sensed), backend, gui)
+        self.cabinets.connect(self.simulator)
         self.truth = Truth(network, self.simulator.api)
         self.incidents = Incidents(config.incidents, network.net, self.simulator.api)
         self.fleet = site.fleet and site.fleet.start(self.simulator.api, seed, config.tick_s)
@@ -172,6 +178,8 @@ class ControlLoop:
         if self.shielded:
             for number, state in self._shielded(requests):
                 simulator.show(self._signal_ids[number], state)
+        if self.cabinets.controllers:
+            self.cabinets.step()
         self.incidents.advance_to(start_s)
         events = simulator.advance()
         if self.fleet:

@@ -11,9 +11,10 @@ from sumolib.net import Net
 from sumolib.net.lane import Lane
 
 from signalctl.compiled import record
+from signalctl.design.timing import Cabinet
 from signalctl.errors import InputError
 from signalctl.network import roads
-from signalctl.network.links import is_crossing, read_links, read_net
+from signalctl.network.links import Links, is_crossing, read_links, read_net
 from signalctl.network.placement import Approach, Loop, Placer, read_own_loops
 from signalctl.network.programs import read_programs
 from signalctl.network.signal import Signal
@@ -56,6 +57,8 @@ class Network:
     other_signals: tuple[str, ...]
     """Those that keep their own logic: not chosen, switched off, or rail signals."""
     tick_s: float
+    cabinets: dict[str, tuple[Cabinet, Links]]
+    """Of every signal that has one, chosen or not."""
 
     @cached_property
     def lane_numbers(self) -> dict[str, int]:
@@ -137,7 +140,9 @@ def read_network(scenario: Scenario, config: SumoConfig) -> Network:
             by_edge[lane.road.getEdge(), lane.signal].append(lane.road)
     approaches = tuple(placer.equip(edge, found) for (edge, _), found in by_edge.items())
     others = sorted({light.getID() for light in net.getTrafficLights()} - {signal.id for signal in signals})
-    return Network(net, signals, tuple(lanes), approaches, tuple(placer.loops), tuple(others), config.tick_s)
+    cabinets = {id: (program.cabinet, links[id]) for id, program in sorted(programs.items()) if program.cabinet}
+    loops = tuple(placer.loops)
+    return Network(net, signals, tuple(lanes), approaches, loops, tuple(others), config.tick_s, cabinets)
 
 
 def _on_road(movements: list[list]) -> bool:

@@ -1,11 +1,13 @@
 """What only the simulator knows: for push buttons, rewards, metrics and `sensing: ideal`."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sumolib.net.edge import Edge
 
 from signalctl.network import roads
 from signalctl.network.links import is_crossing
@@ -15,6 +17,26 @@ from signalctl.simulator.simulator import getter
 EXIT_M = 40.0
 
 
+class Buttons:
+    def __init__(self, crossings: Sequence[Edge], api: Any) -> None:
+        self._count = len(crossings)
+        self._people_on, self._next_edge = getter(api, "edge", "getLastStepPersonIDs"), api.person.getNextEdge
+        self._anyone = api.person.getIDCount
+        self._kerbs: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for button, crossing in enumerate(crossings):
+            for kerb in (*crossing.getIncoming(), *crossing.getOutgoing()):
+                self._kerbs[kerb.getID()][crossing.getID()].append(button)
+
+    def pressed(self) -> NDArray[np.bool_]:
+        """By crossing: whether someone at either end is about to use it."""
+        pressed = np.zeros(self._count, bool)
+        for kerb, buttons in self._kerbs.items() if self._count and self._anyone() else ():
+            for person in self._people_on(kerb):
+                for button in buttons.get(self._next_edge(person), ()):
+                    pressed[button] = True
+        return pressed
+
+
 class Truth:
     def __init__(self, network: Network, api: Any) -> None:
         self._network, self._api = network, api
@@ -22,21 +44,7 @@ class Truth:
         asked = "getRoadID", "getSpeed", "getAllowedSpeed", "getLanePosition"
         self._motion = [getter(api, "vehicle", name) for name in asked]
         self.crossings = np.flatnonzero([lane.is_crossing for lane in network.lanes])
-        self._kerbs: dict[str, dict[str, int]] = defaultdict(dict)
-        for button, number in enumerate(self.crossings):
-            crossing = network.lanes[number].road.getEdge()
-            for kerb in (*crossing.getIncoming(), *crossing.getOutgoing()):
-                self._kerbs[kerb.getID()][crossing.getID()] = button
-
-    def buttons(self) -> NDArray[np.bool_]:
-        """By crossing: whether someone at either end is about to use it."""
-        pressed = np.zeros(len(self.crossings), bool)
-        people_on, next_edge = self._api.edge.getLastStepPersonIDs, self._api.person.getNextEdge
-        for kerb, buttons in self._kerbs.items():
-            for person in people_on(kerb):
-                if (button := buttons.get(next_edge(person))) is not None:
-                    pressed[button] = True
-        return pressed
+        self.buttons = Buttons([network.lanes[number].road.getEdge() for number in self.crossings], api).pressed
 
     def halting(self) -> np.ndarray:
         """By lane: standing vehicles, as far back as the start of the street that has its advance loop."""
