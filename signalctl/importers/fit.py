@@ -4,17 +4,29 @@ import csv
 import math
 import xml.etree.ElementTree as ET
 from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from signalctl.csv_file import as_text
-from signalctl.importers.counts.window import Window
-from signalctl.importers.movements import Located, Turn
-from signalctl.importers.sumo_files import CONFIG
 from signalctl.sumo_tools import run_tool
 
+Turn = tuple[str, str]
+"""The network edges before and after a junction."""
+Located = dict[tuple[str, str], Turn]
+"""Where each counted (junction, movement) lies in the network."""
+Simulate = Callable[[Path, int], AbstractContextManager[Path]]
+"""Runs a SUMO configuration with a seed and ROUTE_OUTPUT, and yields the file of routes."""
+
+ROUTES = "routes.xml"
+ROUTE_OUTPUT = {
+    "vehroute-output": ROUTES,
+    "vehroute-output.exit-times": "true",
+    "vehroute-output.write-unfinished": "true",
+}
 GOOD_GEH = 5
 GOOD_SHARE = 0.85
 GOOD_TOTAL_ERROR = 0.05
@@ -46,7 +58,7 @@ class Fit:
 
     @property
     def total_error(self) -> float:
-        return sum(each.simulated for each in self.movements) / sum(each.counted for each in self.movements) - 1
+        return sum(each.simulated for each in self.movements) / (sum(each.counted for each in self.movements) or 1) - 1
 
     @property
     def is_good(self) -> bool:
@@ -54,10 +66,10 @@ class Fit:
 
     def __str__(self) -> str:
         figures = (
-            f"GEH is under {GOOD_GEH} on {self.good_movements} of {len(self.movements)} movements"
+            f"As imported, GEH is under {GOOD_GEH} on {self.good_movements} of {len(self.movements)} movements"
             f" and the simulated total is {self.total_error:+.1%} from the count."
         )
-        return figures if self.is_good else f"POOR FIT: {figures} Check the lanes and the signal plan."
+        return figures if self.is_good else f"POOR FIT. {figures} Check the lanes and the signal plan."
 
     def write_csv(self, path: Path) -> None:
         with path.open("w", encoding="utf-8", newline="") as file:
@@ -68,22 +80,43 @@ class Fit:
                 writer.writerow([*names, each.counted, each.simulated, f"{each.geh:.2f}"])
 
 
-def measure_fit(folder: Path, window: Window, located: Located, warmup_s: int, seed: int) -> Fit:
-    """Run the scenario under its own signal plan, and count vehicles at the stop line as the survey did."""
-    passed: Counter[Turn] = Counter()
+@contextmanager
+def plain_sumo(sumocfg: Path, seed: int) -> Iterator[Path]:
+    """The signals run the programs in the network."""
     with TemporaryDirectory() as scratch:
-        log = Path(scratch, "routes.xml")
-        output = ("--vehroute-output", log, "--vehroute-output.exit-times", "--vehroute-output.write-unfinished")
-        run_tool("sumo", "-c", CONFIG, "--seed", seed, "--no-step-log", "--no-warnings", *output, cwd=folder)
-        for route in ET.parse(log).iter("route"):
+        options = ROUTE_OUTPUT | {"vehroute-output": str(Path(scratch, ROUTES)), "seed": str(seed)}
+        options |= {"time-to-teleport": "-1", "ignore-junction-blocker": "30"}
+        words = [word for key, value in options.items() for word in (f"--{key}", value)]
+        run_tool("sumo", "-c", sumocfg.name, "--no-step-log", "--no-warnings", *words, cwd=sumocfg.parent)
+        yield Path(scratch, ROUTES)
+
+
+def measure_fit(
+    run: AbstractContextManager[Path],
+    counted: Mapping[tuple[str, str], float],
+    located: Located,
+    spans_s: Sequence[tuple[int, int]],
+) -> Fit:
+    """Count vehicles at the stop line within these times, as the survey did."""
+    turns = set(located.values())
+    stop_lines = {before for before, _ in turns}
+    passed: Counter[Turn] = Counter()
+    with run as log:
+        for _, vehicle in ET.iterparse(log):
+            if vehicle.tag != "vehicle":
+                continue
+            route, before = vehicle.findall(".//route")[-1], ""
             exits_s = map(float, route.get("exitTimes", "").split())  # -1 for an edge that was not left
-            turns = pairwise(route.attrib["edges"].split())
-            passed.update(turn for turn, exit_s in zip(turns, exits_s, strict=False) if exit_s >= warmup_s)
-    per_hour = 3600 / window.duration_s
+            for edge, exit_s in zip_longest(route.attrib["edges"].split(), exits_s, fillvalue=-1):
+                if (turn := (before, str(edge))) in turns:  # a roundabout's ring may have come between
+                    passed[turn], before = passed[turn] + 1, ""
+                if edge in stop_lines:
+                    before = str(edge) if any(begin_s <= float(exit_s) < end_s for begin_s, end_s in spans_s) else ""
+            vehicle.clear()
+    per_hour = 3600 / sum(end_s - begin_s for begin_s, end_s in spans_s)
     movements = []
-    for (junction, movement), counted in window.counts.sum().items():
-        turn = located.get((junction, movement))
-        simulated = passed[turn] if turn else 0
-        mismatch = geh(simulated * per_hour, counted * per_hour)
-        movements.append(MovementFit(junction, movement, turn, int(counted), simulated, mismatch))
+    for key, count in counted.items():
+        simulated = passed[located[key]] if key in located else 0
+        mismatch = geh(simulated * per_hour, count * per_hour)
+        movements.append(MovementFit(*key, located.get(key), round(count), simulated, mismatch))
     return Fit(movements)

@@ -8,10 +8,11 @@ from sumolib.net import Net
 from sumolib.net.edge import Edge
 from sumolib.net.node import Node
 
+from signalctl.design.names import BEARING_DEG
 from signalctl.errors import InputError
-from signalctl.importers.fit import GOOD_GEH, geh
-from signalctl.importers.movements import BEARING_DEG, Turn
+from signalctl.importers.fit import GOOD_GEH, Turn, geh
 
+CARDINAL = {"NB", "SB", "EB", "WB"}
 CLEAR_BY_DEG = 10
 """How much better, per approach, one naming of the approaches must fit the compass than the next."""
 TURN_OF_DIRECTION = {"l": "L", "s": "T", "r": "R", "L": "L", "R": "R"}  # SUMO's capitals are slight turns
@@ -46,7 +47,7 @@ def find_junction(net: Net, name: str) -> Node | None:
 def locate_movements(node: Node, junction: str, flow_vph: Mapping[str, float], north_deg: float) -> dict[str, Turn]:
     """A movement that the network lacks is left out if so few made it that the fit would still be good."""
     turns: dict[str, Turn] = {}
-    for approach, edge in _name_approaches(node, north_deg).items():
+    for approach, edge in _name_approaches(node, {name[:2] for name in flow_vph}, north_deg).items():
         exits = {direction: after for after, direction in car_turns(edge).items()}
         for direction, turn in TURN_OF_DIRECTION.items():
             if direction in exits:
@@ -61,16 +62,19 @@ def locate_movements(node: Node, junction: str, flow_vph: Mapping[str, float], n
     return {name: turns[name] for name in flow_vph if name in turns}
 
 
-def _name_approaches(node: Node, north_deg: float) -> dict[str, Edge]:
+def _name_approaches(node: Node, counted: set[str], north_deg: float) -> dict[str, Edge]:
+    headings = sorted(counted if len(counted) >= len(CARDINAL) else counted | CARDINAL)
     edges = [edge for edge in node.getIncoming() if car_turns(edge)]
-    if len(edges) > len(BEARING_DEG):
-        raise InputError(f"junction {node.getID()} has {len(edges)} approaches; NB, SB, EB and WB can name only four")
+    if len(edges) > len(headings):
+        raise InputError(
+            f"junction {node.getID()} has {len(edges)} approaches, but the sheet names {', '.join(headings)}"
+        )
 
     def misfit_deg(names: tuple[str, ...]) -> float:
         offsets = (_bearing_deg(edge) - north_deg - BEARING_DEG[name] for name, edge in zip(names, edges, strict=True))
         return sum(abs((offset + 180) % 360 - 180) for offset in offsets)
 
-    best, *others = sorted(permutations(BEARING_DEG, len(edges)), key=misfit_deg)
+    best, *others = sorted(permutations(headings, len(edges)), key=misfit_deg)
     if others and misfit_deg(others[0]) - misfit_deg(best) < CLEAR_BY_DEG * len(edges):
         raise InputError(
             f"the streets at {node.getID()} run diagonally, so which way is northbound is unclear."

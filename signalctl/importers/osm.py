@@ -1,13 +1,15 @@
 """The SUMO network of an OpenStreetMap extract."""
 
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sumolib.net import Net
 
+from signalctl.design.sumo_files import copy_network
 from signalctl.errors import InputError
 from signalctl.importers.locate import signal_junctions
-from signalctl.importers.sumo_files import NETWORK, copy_network, read_net
+from signalctl.importers.sumo_files import NETWORK, read_net
 from signalctl.sumo_tools import home, run_tool
 
 MAX_BYTES = 1_000_000_000
@@ -32,7 +34,7 @@ def build_network(folder: Path, source: Path, left_hand: bool) -> Net:
     types = ",".join(str(home() / "data" / "typemap" / name) for name in ROAD_TYPES)
     with TemporaryDirectory() as name:
         scratch = Path(name)
-        (scratch / "map.osm").symlink_to(source.resolve())  # netconvert would split a path at its commas
+        shutil.copyfile(source, scratch / "map.osm")  # netconvert would split a path at its commas
         files = ("--osm-files", "map.osm", "--type-files", types, "-o", NETWORK)
         try:
             run_tool("netconvert", *files, *OPTIONS, "--lefthand", left_hand, cwd=scratch)

@@ -1,6 +1,7 @@
 """A turning-movement count sheet, read into one table per junction."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -48,6 +49,15 @@ class Sheet:
 
     def error(self, cause: str, place: str = "") -> InputError:
         return InputError(f"{self.path}{place}: {cause}")
+
+    def find(self, name: str, advice: str = "") -> str:
+        """The junction that a user means."""
+        if name in self.runs or list(self.runs) == [UNNAMED]:
+            return name if name in self.runs else UNNAMED
+        alike = [key for key in self.runs if key.casefold().lstrip("0") == name.casefold().lstrip("0")]
+        if len(alike) != 1:
+            raise self.error(f"no junction {name}; the sheet has {listed(self.runs)}{advice}")
+        return alike[0]
 
     def counts(self, junction: str, blank_is_zero: bool = False, left_hand: bool = False) -> Counts:
         runs = [(run, self._stamps(run)) for run in self.runs[junction]]
@@ -169,6 +179,10 @@ class Sheet:
             if (lost := (np.array(run.lengths_min) > bin_min) & ~stamps.isin(starts)).any():
                 cause = f"this time does not fit the {bin_min}-minute bins of the other rows"
                 raise self.error(cause, run.place(int(lost.argmax())))
+
+
+def listed(names: Collection[str], most: int = 12) -> str:
+    return ", ".join(list(names)[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def called(junction: str) -> str:

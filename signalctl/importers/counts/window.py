@@ -9,7 +9,7 @@ import pandas as pd
 from signalctl.errors import InputError
 from signalctl.importers import cells
 from signalctl.importers.counts.classes import BUSES, PEDESTRIANS, TRUCKS, VEHICLES
-from signalctl.importers.counts.sheet import UNDATED, Sheet, called, coarsen
+from signalctl.importers.counts.sheet import UNDATED, Sheet, called, coarsen, listed
 
 HOUR = timedelta(hours=1)
 
@@ -101,7 +101,20 @@ def choose_window(sheet: Sheet, junctions: list[str], when: When, left_hand: boo
     busiest_vph = that_day.max().fillna(chosen.mean() * (HOUR / step))
     others = (_measure(everything, name).reindex(bins).fillna(0) for name in (TRUCKS, BUSES, PEDESTRIANS))
     trucks, buses, pedestrians = map(_whole, others)
-    return Window(_whole(chosen), trucks, buses, pedestrians, bin_min, label, busiest_vph, notes)
+    window = Window(_whole(chosen), trucks, buses, pedestrians, bin_min, label, busiest_vph, notes)
+    notes += _summary(window) + [f"Columns not used: {listed(sheet.unused_columns)}."] * bool(sheet.unused_columns)
+    return window
+
+
+def _summary(window: Window) -> list[str]:
+    factors = {junction: window.peak_hour_factor(junction) for junction in window.counts.columns.unique(0)}
+    stated = [f"{factor:.2f}" + f" at {name}" * (len(factors) > 1) for name, factor in factors.items() if factor]
+    others = {TRUCKS: window.trucks, BUSES: window.buses, PEDESTRIANS: window.pedestrians}
+    counted = "".join(f", {table.sum().sum():,} {name}" for name, table in others.items() if not table.empty)
+    return [
+        f"Counted: {window.counts.sum().sum():,} vehicles in all{counted}.",
+        f"The peak-hour factor is {listed(stated) or 'unknown: it takes an hour of 5- or 15-minute bins'}.",
+    ]
 
 
 def _measure(table: pd.DataFrame, name: str) -> pd.DataFrame:

@@ -117,7 +117,7 @@ MIOVISION_TOTAL = (
     "Leg,North Ave,,,,,,,West St,,,\nDirection,Southbound,,,,,,,Eastbound,,,\n"
     "Start Time,Right,Thru,Left,U-Turn,App Total,Peds CW,Peds CCW,Thru,Left,App Total,Int Total\n"
     + rows("5,41,2,1,49,1,2,60,7,67,116", "2024-05-14 {}:00")
-    + "Grand Total,20,164,8,4,196,4,8,240,28,268,464\n% Approach,10%,84%,4%,2%\nLights,20,144,8,4,176,,,232,28,260,436\n"
+    + "Grand Total,20,164,8,4,196,4,8,240,28,268,464\n% Approach,10%,84%\nLights,20,144,8,4,176,,,232,28,260,436\n"
 )
 JAMAR = (
     "File Name:,C:\\Counts\\oak.ppd\nStart Date:,5/14/2024\nStart Time:,7:00:00 AM\nSite Code:,00000012\n"

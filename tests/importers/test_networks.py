@@ -5,20 +5,15 @@ from itertools import pairwise
 import pytest
 
 from signalctl.errors import InputError
+from signalctl.importers.counts.designs import CountSource
 from signalctl.importers.counts.window import When
 from signalctl.importers.fit import geh
-from signalctl.importers.movements import MOVEMENTS
-from signalctl.importers.scenarios import (
-    CountSource,
-    RandomTrips,
-    import_junction,
-    import_onto_network,
-    import_osm,
-)
+from signalctl.importers.networks import RandomTrips, import_onto_network, import_osm
 from signalctl.importers.sumo_files import read_net
 from signalctl.scenario.spec import load
 from signalctl.sumo_tools import run_tool
 
+MOVEMENTS = [approach + turn for approach in ("NB", "SB", "EB", "WB") for turn in "LTR"]
 QUARTER = When(start="07:00", end="07:15")
 
 
@@ -45,10 +40,6 @@ def crossroads(signal=True, turn=(0.002, 0)):
     return f'<osm version="0.6"><node id="1" lat="0" lon="3">{tag}</node>{nodes}{ways}</osm>'
 
 
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
-
-
 def turns_due(folder):
     demand, warmup_s = ET.parse(folder / "demand.rou.xml"), load(folder / "scenario.yaml").warmup_s
     edges = {route.get("id"): route.get("edges").split() for route in demand.iter("route")}
@@ -58,36 +49,6 @@ def turns_due(folder):
 
 def test_geh_by_hand():
     assert (geh(250, 150), geh(0, 0)) == (pytest.approx(50**0.5), 0)
-
-
-def test_a_lone_junction_carries_exactly_the_counted_vehicles(write, tmp_path):
-    result = import_junction(CountSource(write(sheet("=1+1")), when=QUARTER), tmp_path / "out")
-    due = turns_due(tmp_path / "out")
-    assert (due["NB_in", "WB_out"], due["SB_in", "SB_out"], due["WB_in", "NB_out"], due.total()) == (5, 13, 27, 192)
-    assert result.fit.good_movements == 12
-    assert "\n'=1+1,NBL,NB_in,WB_out,5," in (tmp_path / "out" / "fit.csv").read_text()
-
-
-def test_edits_are_used_or_protected_and_never_lost(write, tmp_path):
-    source, out = CountSource(write("time,NBT,EBT\n7:00-7:15,150,150"), when=QUARTER), tmp_path / "out"
-    assert import_junction(source, out).fit.good_movements == 2
-    first = contents(out)
-    import_junction(source, out)
-    assert contents(out) == first
-
-    edited = "# mine\njunction: junction\napproaches: {NB: {lanes: [T], speed_kmh: 10}, EB: {lanes: [T]}}\n"
-    (out / "junction.yaml").write_text(edited)
-    for _ in range(2):
-        result = import_junction(source, out)
-        assert (out / "junction.yaml").read_text() == edited
-        assert read_net(out / "network.net.xml").getEdge("NB_in").getLaneNumber() == 1
-    assert "POOR FIT" in load(out / "scenario.yaml").description, result.fit
-
-    (out / "webster.add.xml").write_text("<additional/>")
-    before = contents(out)
-    with pytest.raises(InputError, match=r"your own version of webster\.add\.xml"):
-        import_junction(source, out, seed=2)
-    assert contents(out) == before
 
 
 def test_demand_is_fitted_to_neighbouring_junctions_whose_counts_disagree(write, tmp_path):
@@ -105,6 +66,21 @@ def test_demand_is_fitted_to_neighbouring_junctions_whose_counts_disagree(write,
         import_onto_network(CountSource(source.path), tmp_path / "grid.net.xml", tmp_path / "out")
 
 
+def test_trucks_buses_and_pedestrians_reach_a_network(write, tmp_path):
+    grid = ("--grid", "--grid.number", 1, "--grid.attach-length", 200, "--tls.set", "A0")
+    run_tool("netgenerate", *grid, "--sidewalks.guess", "--crossings.guess", "-o", tmp_path / "grid.net.xml")
+    counts = write("Time,NBT,NBT Trucks,NBT Buses,EBT,NB Peds\n7:00-7:15,60,12,3,40,30")
+    import_onto_network(CountSource(counts, when=QUARTER), tmp_path / "grid.net.xml", tmp_path / "out", warmup_s=0)
+    run_tool("sumo", "-c", "scenario.sumocfg", "--end", 1100, "--tripinfo-output", "../trips.xml", cwd=tmp_path / "out")
+    trips = ET.parse(tmp_path / "trips.xml")
+    assert Counter(trip.get("vType") for trip in trips.iter("tripinfo")) == {
+        "DEFAULT_VEHTYPE": 85,
+        "truck": 12,
+        "bus": 3,
+    }
+    assert 15 < len(trips.findall("personinfo")) < 45
+
+
 def test_a_map_gets_signals_and_labelled_random_trips(write, tmp_path):
     result = import_osm(write(crossroads(), "a, b.osm"), tmp_path / "out", RandomTrips(600, 300), warmup_s=0)
     assert result.signals == {"1": "Elm & Main"}
@@ -118,7 +94,7 @@ def test_counts_on_diagonal_streets_need_a_bearing(write, tmp_path):
     with pytest.raises(InputError, match="--north"):
         import_osm(diagonal, tmp_path / "out", CountSource(counts, when=QUARTER))
     assert not (tmp_path / "out").exists()
-    fit = import_osm(diagonal, tmp_path / "out", CountSource(counts, when=QUARTER, north_deg=45)).fit
+    fit = import_osm(diagonal, tmp_path / "out", CountSource(counts, when=QUARTER), north_deg=45).fit
     before = read_net(tmp_path / "out" / "network.net.xml").getEdge(fit.movements[0].turn[0])
     assert (before.getFromNode().getID(), fit.good_movements) == ("3", 12)
 
@@ -130,12 +106,6 @@ def test_counts_on_diagonal_streets_need_a_bearing(write, tmp_path):
 def test_unusable_maps(write, tmp_path, text, message):
     with pytest.raises(InputError, match=f"map.osm: .*{message}"):
         import_osm(write(text, "map.osm"), tmp_path / "out", RandomTrips())
-
-
-def test_a_real_sheet_at_its_peak(real_data, tmp_path):
-    result = import_junction(CountSource(real_data / "counts" / "bentonville.csv", ["3"]), tmp_path)
-    assert sum(each.counted for each in result.fit.movements) == 3748
-    assert len(result.fit.movements) == 8 and result.fit.is_good
 
 
 def test_a_real_map(real_data, tmp_path):
