@@ -6,10 +6,10 @@ import random
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count, pairwise
-from statistics import fmean
 from xml.etree.ElementTree import Element
 
-from signalctl.design import capacity, drivers, names
+from signalctl.design import names
+from signalctl.design.drivers import Driver, Mix
 from signalctl.design.layout import Layout, Path
 from signalctl.design.legs import Leg
 from signalctl.design.model import BusLine, DesignError
@@ -20,7 +20,6 @@ from signalctl.design.traffic import edges, flow
 
 PEDESTRIANS_PER_HOUR = 20
 WARMUP_STEP_S, LONGEST_WARMUP_S = 300, 1800
-GAP_STEP_S = 0.02
 KERB_M = 2  # people set out and arrive this far from the corner
 BUS_STOP_M = (15, 35)  # past the junction
 
@@ -44,8 +43,8 @@ class Demand:
         self.begin_s, self.end_s = self.spans_s[first][0], ends_s[-1]
         self.warmup_s = spans[first][0] - self.begin_s
         self.bus_stops: list[Element] = []
-        self._types: dict[str, Element] = {}
-        self._drivers: dict[tuple[Leg, str], tuple[float, ...]] = {}
+        self._mixes: dict[Mix, str] = {}
+        self._drivers: dict[tuple[Leg, str], Driver] = {}
 
     def elements(self) -> list[Element]:
         """Definitions, then flows in the order in which they begin, as SUMO needs."""
@@ -53,8 +52,10 @@ class Demand:
         for number, period in enumerate(self.spans_s):
             vehicles = self._flows if self.design.seed is None else self._vehicles
             timed += [*vehicles(number, period), *self._pedestrians(number, period)]
+        types = [mix.vehicle_types(name) for mix, name in self._mixes.items()]
+        types += [element("vType", id="bus", vClass="bus")] * bool(self.design.bus_lines)
         return [
-            *self._types.values(),
+            *types,
             *sorted(timed, key=lambda each: float(each.get("begin", each.get("depart", -1)))),
         ]
 
@@ -74,17 +75,10 @@ class Demand:
         return min(WARMUP_STEP_S * math.ceil(1.5 * usual_s / WARMUP_STEP_S), LONGEST_WARMUP_S)
 
     def _mix(self, trip: Trip) -> str:
-        """A driver keeps one time gap all the way, so it is the mean of those that the trip's movements call for."""
         for leg, turn in (step for step in trip.turns if step not in self._drivers):
-            place, name = self.layout.places[leg.junction], leg.heading + turn
-            heavy = capacity.heavy_shares(self.design, place.junction, name)
-            self._drivers[leg, turn] = drivers.time_gap_s(self.design, place, name), *heavy
-        gap_s, trucks, buses = map(fmean, zip(*map(self._drivers.__getitem__, trip.turns), strict=True))
-        gap_s, trucks, buses = GAP_STEP_S * round(gap_s / GAP_STEP_S), round(trucks, 2), round(buses, 2)
-        name = f"{gap_s:.2f}s.{100 * trucks:.0f}.{100 * buses:.0f}"
-        if name not in self._types:
-            self._types[name] = drivers.vehicle_mix(self.design, name, gap_s, trucks, buses)
-        return name
+            self._drivers[leg, turn] = Driver.of(self.design, self.layout.places[leg.junction], leg.heading + turn)
+        mix = Mix.of(self.design, [self._drivers[step] for step in trip.turns])
+        return self._mixes.setdefault(mix, f"mix{len(self._mixes)}")
 
     def _route(self, trip: Trip, **attributes: object) -> Element:
         *passed, last = self._roads(trip.turns)
@@ -147,7 +141,6 @@ class Demand:
 
     def _buses(self) -> Iterator[Element]:
         for number, (name, line) in enumerate(self.design.bus_lines.items()):
-            self._types["bus"] = element("vType", id="bus", vClass="bus")
             turns, line_id = self._bus_turns(f"bus_lines.{name}.route", line), f"bus.{names.sumo_id(name)}.{number}"
             plan = [element("route", edges=edges(self._roads(turns)))]
             for missed in (stop for stop in line.stops if stop not in {leg.junction for leg, _ in turns}):
