@@ -39,6 +39,12 @@ def plain_name(folder: Path, path: Path) -> str:
     return str(link / path.name)
 
 
+def persons_file(config: SumoConfig) -> str | None:
+    """The file to which the scenario sends its persons, if not among the trips. Their delay is read from it."""
+    name = Path(config.options.get("personinfo-output", "")).name
+    return None if not name else name if name.endswith((".xml", ".xml.gz")) else "personinfo.xml"
+
+
 def sumo_options(
     scenario: Scenario, config: SumoConfig, seed: int, folder: Path, added: Path, name_of: Callable[[Path], str]
 ) -> dict[str, str]:
@@ -51,6 +57,8 @@ def sumo_options(
             options["scale"] = str(scenario.demand_scale * float(config.options.get("scale", 1)))
     if scenario.end_s is not None:
         options["end"] = str(scenario.end_s)
+    if name := persons_file(config):
+        options["personinfo-output"] = str(folder / name)
     files = config.file_overrides | {"additional-files": [*config.files("additional-files"), added]}
     options |= {key: ",".join(map(name_of, paths)) for key, paths in files.items()}
     return options | {

@@ -72,7 +72,7 @@ def test_ctrl_c_says_so_and_leaves_no_result(tmp_path):
 
 def test_inspect_shows_phases_limits_and_loops(command, crossroads):
     shown = command("inspect", crossroads([("GGGrrrGGGrrr", 30), ("rrrGGgrrrGGg", 30)])).stdout
-    for expected in ("phase 1  rrrGGgrrrGGg", "NC_0 -> CS_0", "NC_0@stop", "both have priority: 0+8"):
+    for expected in ("phase 1  rrrGGgrrrGGg", "NC_0 -> CS_0", "NC_0@stop", "priority (links 0+8"):
         assert expected in shown
 
 
