@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from signalctl.scenario.config import SumoConfig
 from signalctl.scenario.spec import Occupants
-from signalctl.simulator.launch import OBSTACLE
+from signalctl.simulator.launch import OBSTACLE, persons_file
 from signalctl.xml_file import elements
 
 FLEET_FIGURES = ("red_light_runs", "av_vehicles", "av_policy_time_share")
@@ -63,9 +63,8 @@ def trip_figures(tripinfo: Path, from_s: float, closed_s: float, context: Contex
     due = np.array(list(_trips(tripinfo, from_s, closed_s, context)), [(name, float) for name in Trip._fields])
     trips = due[due["removed"] == 0]
     delays_s, buses, arrivals = trips["delay_s"], trips["is_bus"] > 0, int(trips["arrived"].sum())
-    # A scenario may send its persons to a file of their own.
-    apart = context.config.options.get("personinfo-output") if context.config else None
-    walkers_s = _walkers_delays_s(tripinfo.with_name(Path(apart).name) if apart else tripinfo, from_s)
+    apart = persons_file(context.config) if context.config else None
+    walkers_s = _walkers_delays_s(tripinfo.with_name(apart) if apart else tripinfo, from_s)
     occupants = np.where(buses, context.occupants.bus, context.occupants.car)
     people = occupants.sum() + len(walkers_s)
     known = people and context.classes is not None

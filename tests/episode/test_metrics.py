@@ -36,7 +36,10 @@ def test_pedestrians_still_waiting_count_their_delay_so_far(cases, run, tmp_path
     assert standing_s > 30
 
 
-def test_pedestrians_in_a_file_of_their_own_count_alike(cases, run):
+@pytest.mark.parametrize("file", ["persons.xml", "NUL", "persons.csv"])
+def test_pedestrians_in_a_file_of_their_own_count_alike(cases, run, file):
+    config = cases / "junction/pinfo.sumocfg"
+    config.write_text(config.read_text().replace("persons.xml", file))
     base, apart = (run(cases / f"junction/{name}.sumocfg", end_s=400) for name in ("base", "pinfo"))
     assert apart["pedestrian_delay_s"] == base["pedestrian_delay_s"] > 0
     assert apart["person_delay_s"] == base["person_delay_s"]

@@ -24,7 +24,7 @@ class Recorder:
     def __init__(self, loop: ControlLoop) -> None:
         self._loop, site = loop, loop.site
         self._layout = Layout(loop.network)
-        self._tracker = Tracker(self._layout, loop.simulator.api, loop._incidents.slowed_s)
+        self._tracker = Tracker(self._layout, loop.simulator.api, loop.incidents.slowed_s)
         self._from_s = site.scored_from_s
         busy_until_s = site.closing_s - DRAIN_S if site.end_s is None else site.end_s
         self._window_s = max(self._from_s, (self._from_s + busy_until_s - WINDOW_S) // 120 * 60)
@@ -90,7 +90,7 @@ class Recorder:
         """A movement shows the best light of its lanes."""
         rows, signals = [], self._loop.network.signals
         lights = [
-            own.with_yellow_arrows(signal.links.foes, signal.limits.yellow_s)
+            own.with_yellow_arrows(signal.limits.after_arrow_s > 0, signal.limits.arrow_yellow_s)
             for own, signal in zip(lights, signals, strict=True)
         ]
         for (junction, movement), links in self._layout.paths.groupby(["junction", "movement"]).link:
