@@ -1,4 +1,4 @@
-"""`signalctl import`: from a count sheet or a map to a scenario."""
+"""`signalctl import`: from a count sheet, a Synchro file or a map to a scenario."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -8,7 +8,9 @@ import typer
 from signalctl.cli.import_output import show
 from signalctl.errors import InputError
 
-app = typer.Typer(help="Make a scenario from a count sheet or a map.", no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(
+    help="Make a scenario from a count sheet, a Synchro file or a map.", no_args_is_help=True, rich_markup_mode=None
+)
 
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Folder for scenario.yaml and its SUMO files.")]
 Junctions = Annotated[
@@ -24,6 +26,9 @@ Blanks = Annotated[
 ]
 DayFirst = Annotated[bool | None, typer.Option("--day-first/--month-first", help="How the sheet writes 03/04/2025.")]
 LeftHand = Annotated[bool, typer.Option("--left-hand", help="Traffic keeps to the left.")]
+FullCheck = Annotated[
+    bool, typer.Option("--full-check", help="Measure the fit with the signals, however long it takes.")
+]
 North = Annotated[
     float, typer.Option(metavar="DEGREES", min=-360, max=360, help="Bearing of the sheet's northbound on the network.")
 ]
@@ -63,6 +68,7 @@ def counts(
     north: North = 0,
     warmup: Warmup = None,
     seed: Seed = None,
+    full_check: FullCheck = False,
 ) -> None:
     """Build a junction or a coordinated corridor from turning counts, or fit a network's demand to them."""
     from signalctl.cli.import_fit import run_shipped
@@ -78,7 +84,7 @@ def counts(
         show(import_onto_network(source, net, out, warmup, 1 if seed is None else seed, north), out)
     else:
         street = Street(units, _distances(spacing), towards and f"{towards[0].upper()}B")
-        show(import_counts(source, out, street, layout, warmup, seed, run_shipped), out)
+        show(import_counts(source, out, street, layout, warmup, seed, run_shipped, full_check), out)
 
 
 def _distances(text: str | None) -> list[float]:
@@ -86,6 +92,24 @@ def _distances(text: str | None) -> list[float]:
     if not all(word.replace(".", "", 1).isdecimal() and 30 <= float(word) <= 100_000 for word in words):
         raise InputError(f"--spacing: '{text}' is not a list of distances from 30 to 100000, such as 300,450")
     return list(map(float, words))
+
+
+@app.command()
+def utdf(
+    file: Annotated[Path, typer.Argument(help="Synchro's combined UTDF export, as CSV, xlsx or xls.")],
+    out: Out = Path("imported"),
+    junction: Annotated[
+        list[str] | None, typer.Option("--junction", metavar="ID", help="An INTID, once for each. Default: all.")
+    ] = None,
+    full_check: FullCheck = False,
+) -> None:
+    """Build a design with the streets, volumes and signal timing of a Synchro file."""
+    from signalctl.cli.import_fit import run_shipped
+    from signalctl.importers.deliver import deliver
+    from signalctl.importers.utdf import read_utdf
+
+    design, notes = read_utdf(file, junction or [])
+    show(deliver(design, out, str(file), notes, simulate=run_shipped, full_check=full_check), out)
 
 
 @app.command()

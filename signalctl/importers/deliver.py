@@ -1,8 +1,9 @@
 """What every import leaves: a scenario, its SUMO files and how well they carry the counts."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import yaml
@@ -17,6 +18,12 @@ SCENARIO = "scenario.yaml"
 IN_FULL = "design-in-full.yaml"
 FIT = "fit.csv"
 NOTES = "notes.txt"
+MOST_CHECKED = 100_000
+"""Counted vehicles. A run of more would keep an import busy for over a minute."""
+ROUTES_ONLY = (
+    "For its size, the design was checked WITHOUT ITS SIGNALS: the fit shows that the routes add up to the counts,"
+    " not that the junctions can carry them. Import with --full-check for that."
+)
 
 
 @dataclass
@@ -52,6 +59,7 @@ def deliver(
     mend: bool = False,
     text: bytes | None = None,
     simulate: Simulate = plain_sumo,
+    full_check: bool = False,
 ) -> Imported:
     """Fill `out` from a design. `origin` is named in any error, and `mend` is as for `write_design`.
 
@@ -65,14 +73,18 @@ def deliver(
         said = [design.description] if design.description else []
         result = Imported(design.name or out.name, said, [*notes, *written.notes], design=written.design)
         spans_s = design.simulated_s
-        counted: dict[tuple[str, str], float] = Counter()  # type: ignore[assignment]
+        counted: dict[tuple[str, str], float] = defaultdict(float)
         for name, junction in design.junctions.items():
             for period, (begin_s, end_s) in spans_s.items():
                 if any((volumes := junction.volumes.get(period, {})).values()):
                     for movement, per_hour in volumes.items():
                         counted[name, movement] += per_hour * (end_s - begin_s) / 3600
         if counted:
-            run = simulate(written.sumocfg, design.seed or 1)
+            check = simulate
+            if sum(counted.values()) > MOST_CHECKED and not full_check:
+                check = partial(plain_sumo, signals=False)
+                result.description.append(ROUTES_ONLY)
+            run = check(written.sumocfg, design.seed or 1)
             result.fit = measure_fit(run, counted, written.turns, list(spans_s.values()))
         result.write(folder, design=DESIGN)
     return result

@@ -69,6 +69,8 @@ class Fit:
             f"As imported, GEH is under {GOOD_GEH} on {self.good_movements} of {len(self.movements)} movements"
             f" and the simulated total is {self.total_error:+.1%} from the count."
         )
+        if (worst := max(self.movements, key=lambda each: each.geh)).geh >= GOOD_GEH:
+            figures += f" The worst is {worst.movement} at {worst.junction}, with {worst.simulated} of {worst.counted}."
         return figures if self.is_good else f"POOR FIT. {figures} Check the lanes and the signal plan."
 
     def write_csv(self, path: Path) -> None:
@@ -81,11 +83,11 @@ class Fit:
 
 
 @contextmanager
-def plain_sumo(sumocfg: Path, seed: int) -> Iterator[Path]:
-    """The signals run the programs in the network."""
+def plain_sumo(sumocfg: Path, seed: int, signals: bool = True) -> Iterator[Path]:
+    """The signals run the programs in the network. Without them, SUMO's mesoscopic model is far quicker."""
     with TemporaryDirectory() as scratch:
         options = ROUTE_OUTPUT | {"vehroute-output": str(Path(scratch, ROUTES)), "seed": str(seed)}
-        options |= {"time-to-teleport": "-1", "ignore-junction-blocker": "30"}
+        options |= {"time-to-teleport": "-1", "ignore-junction-blocker": "30", "mesosim": str(not signals).lower()}
         words = [word for key, value in options.items() for word in (f"--{key}", value)]
         run_tool("sumo", "-c", sumocfg.name, "--no-step-log", "--no-warnings", *words, cwd=sumocfg.parent)
         yield Path(scratch, ROUTES)

@@ -55,7 +55,7 @@ def design_from_counts(source: CountSource, street: Street, layout: Design | Non
     window = choose_window(sheet, junctions, source.when, layout.drive_on == "left" if layout else source.left_hand)
     said = [f"Demand is the turning counts of {window.label}.", *window.notes]
     if layout is None:
-        layout, assumed = _assumed(sheet, window, street, source.left_hand)
+        layout, assumed = _assumed(sheet, window, street, source)
         said += assumed
     name = source.path.stem + f" {junctions[0]}" * (junctions[0] != UNNAMED and len(junctions) == 1)
     keys = {"name": layout.name or name, "description": " ".join(said), "simulate": (), "counts": None}
@@ -177,10 +177,10 @@ def _counted(design: Design, pairs: Mapping[str, str], periods: Periods, windows
     return parse_design(keys, "the counts")
 
 
-def _assumed(sheet: Sheet, window: Window, street: Street, left_hand: bool) -> tuple[Design, list[str]]:
+def _assumed(sheet: Sheet, window: Window, street: Street, source: CountSource) -> tuple[Design, list[str]]:
     """Streets with no volumes, and what was assumed of them."""
     junctions = list(window.counts.columns.unique(0))
-    whole: dict[str, Any] = {"units": street.units, "drive_on": "left" if left_hand else "right"}
+    whole: dict[str, Any] = {"units": street.units, "drive_on": "left" if source.left_hand else "right"}
     placed: dict[str, dict[str, Any]] = {name: {} for name in junctions}
     said = []
     if len(junctions) > 1 and sheet.positions.keys() >= set(junctions) and not (street.spacings or street.towards):
@@ -188,9 +188,9 @@ def _assumed(sheet: Sheet, window: Window, street: Street, left_hand: bool) -> t
         at = corridor.from_coordinates({name: sheet.positions[name] for name in junctions}, unit_m)
         placed, said = {name: {"at": at[name]} for name in junctions}, ["The junctions lie at the sheet's coordinates."]
     elif len(junctions) > 1:
-        placed, sentence = corridor.in_a_row(
-            window.flow_vph, junctions, street.spacings or [SPACING[street.units]], street.towards
-        )
+        links = corridor.Links(window.flow_vph)
+        order = junctions if source.junctions or street.towards or len(street.spacings) > 1 else links.order(junctions)
+        placed, sentence = corridor.in_a_row(links, order, street.spacings or [SPACING[street.units]], street.towards)
         assumed = f"Their spacing is ASSUMED, at {SPACING[street.units]} {'ft' if street.units == 'us' else 'm'}."
         said = [sentence] + [assumed] * (not street.spacings)
     busiest = {

@@ -26,6 +26,7 @@ def import_counts(
     warmup_s: int | None = None,
     seed: int | None = None,
     simulate: Simulate = plain_sumo,
+    full_check: bool = False,
 ) -> Imported:
     layout_file = layout_file or next((out / name for name in (DESIGN, LAYOUT) if is_users(out / name)), None)
     layout = read_layout(layout_file) if layout_file else None
@@ -41,4 +42,4 @@ def import_counts(
         and layout == design.model_copy(update={"description": layout.description})
     ):
         design, text = layout, layout_file.read_bytes()
-    return deliver(design, out, str(layout_file or source.path), text=text, simulate=simulate)
+    return deliver(design, out, str(layout_file or source.path), text=text, simulate=simulate, full_check=full_check)

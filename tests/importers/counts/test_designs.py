@@ -10,6 +10,7 @@ import pytest
 from signalctl.design.defaults import complete
 from signalctl.design.file import parse_design, read_design
 from signalctl.errors import InputError
+from signalctl.importers import deliver
 from signalctl.importers.counts.designs import CountSource, Street, design_from_counts, with_counts
 from signalctl.importers.counts.job import import_counts
 from signalctl.importers.counts.window import When
@@ -127,6 +128,21 @@ def test_a_corridor_runs_the_way_that_its_counts_agree(write):
     assert "differ by 0%" in design.description
     forced = design_from_counts(CountSource(counts, when=QUARTER), Street(spacings=[200], towards="EB"))
     assert forced.junctions["B"].at == (200, 0) and "CHECK THE ORDER" in forced.description
+
+
+def test_junctions_that_are_sorted_by_name_find_their_order(write):
+    header, *lines = blocks("csv")[0].split()
+    design = design_from_counts(CountSource(write("\n".join([header, *sorted(lines)]))), Street())
+    assert sorted(design.junctions, key=lambda name: design.junctions[name].at) == ["Oak", "Elm", "Pine"]
+
+
+def test_a_large_design_says_that_only_its_routes_were_checked(write, tmp_path, monkeypatch):
+    monkeypatch.setattr(deliver, "MOST_CHECKED", 10)
+    source = CountSource(write("time,NBT,EBT\n7:00-7:15,50,50"), when=QUARTER)
+    for full_check in (False, True):
+        result = import_counts(source, tmp_path / "out", full_check=full_check)
+        assert result.fit.good_movements == 2
+        assert ("WITHOUT ITS SIGNALS" in (tmp_path / "out" / "scenario.yaml").read_text()) != full_check
 
 
 def test_coordinates_place_the_junctions(write):
