@@ -14,7 +14,7 @@ from signalctl.study.results import Results
 
 METHOD = (
     "The plan is the best of a search over {runs} runs in SUMO, on other seeds than those above. Both plans were then "
-    "run by SUMO alone, and audited against the limits of the present programs."
+    "run by SUMO alone, and the new one was audited against the limits of the present programs."
 )
 UNPROTECTED = (
     "Some turns lose their protected green and only give way. SUMO does not judge sight lines or crash risk: check "

@@ -37,7 +37,8 @@ def side_by_side(site: Site, results: Results) -> Results:
         raise SignalctlError(f"the check failed, with the {failure.plan} plan on seed {failure.seed}: {failure.error}")
     runs = results.runs.assign(agent=results.runs.plan).drop(columns="plan")
     # A run takes its limits from the program that it runs, so alone the new plan would be its own judge.
-    runs["violations"] = [_violations(site, folder) for folder in results.folders]
+    retimed = runs.agent == RETIMED
+    runs.loc[retimed, "violations"] = [_violations(site, folder) for folder in results.folders[retimed]]
     return analyse(runs.to_dict("records"), ["scenario"], results.out, results.reused)
 
 

@@ -176,8 +176,8 @@ def test_writing_to_what_an_environment_hands_out_changes_nothing():
     assert episode(spoil=True) == episode(spoil=False)
 
 
-def test_info_shows_masks_overrides_and_costs():
-    env = SignalEnv("junction", interval_s=2, overrides={"end_s": 150, "rules.min_green_s": 20})
+def test_info_shows_masks_overrides_and_costs(crossroads):
+    env = SignalEnv(crossroads(), interval_s=2, overrides={"end_s": 150, "rules.min_green_s": 20})
     _, infos = finish(env, lambda decision, _: 0 if decision else env.action_space.n // 2)
     assert infos[0]["action_mask"].tolist() == [1] + [0] * (env.action_space.n - 1)
     free_at_s = next(info["time_s"] for info in infos if info["action_mask"][env.action_space.n // 2])
