@@ -12,6 +12,7 @@ from xml.etree.ElementTree import Element
 from signalctl.design import capacity
 from signalctl.design.layout import Layout, Place
 from signalctl.design.model import Design
+from signalctl.design.signals import Signal
 from signalctl.design.sumo_files import element
 
 TURNING_M_S = {"left": 10.0, "right": 7.5, "back": 5.0}
@@ -19,10 +20,13 @@ WAITING_M = 9.5  # past the stop line: room for the two turners that leave as th
 # A discharging queue has headways of the time gap, plus a length over its speed, plus a little for dawdling.
 SPACING_M, DAWDLING_S = 8.5, 0.04
 STANDING_GAP_M = 2.5
+SIGHT_M = 60  # a turner who sees no oncoming traffic from here does not slow for it
 SHORTEST_TIME_GAP_S = 1.0  # SUMO's step
 HEAVY_EXTRA_S = 1.1
 # SUMO's turner wants the junction to itself for this long, plus `jmTimegapMinor`, though the paths meet only briefly.
 CROSSING_S = 5.25
+# Such a driver darts off, expects oncoming traffic to ease up if need be, and uses the start of the yellow.
+GAP_TAKER = {"accel": 3.5, "sigma": 0, "impatience": 1, "jmDriveAfterYellowTime": 1}
 
 
 class Driver(NamedTuple):
@@ -46,18 +50,21 @@ class Driver(NamedTuple):
             3600 / lane_vph * capacity.heavy_factor(design, place.junction, name),
             movement.driving.get("speed", street_m_s),
             street_m_s,
-            "contPos" in movement.driving,
+            movement.waiting_m is not None,
             *capacity.heavy_shares(design, place.junction, name),
         )
 
 
-def tune_junctions(layout: Layout) -> None:
+def tune_junctions(layout: Layout, signals: Sequence[Signal]) -> None:
     for place in layout.places.values():
         for movement in place.movements.values() if place.junction.controlled_by != "roundabout" else ():
             if movement.turn != "straight":
                 movement.driving["speed"] = min(TURNING_M_S[movement.turn], movement.source.speed_m_s)
-            if movement.turn in ("left", "back") and place.junction.controlled_by == "signal":
-                movement.driving["contPos"] = WAITING_M
+    for signal in signals:
+        for movement in (signal.movements[name] for phase in signal.timing.phases.values() for name in phase.permits):
+            if movement.turn in ("left", "back"):
+                movement.waiting_m = WAITING_M
+                movement.driving["visibility"] = SIGHT_M
 
 
 class Mix(NamedTuple):
@@ -66,7 +73,8 @@ class Mix(NamedTuple):
     tau: float
     gap_m: float
     accel: float
-    margin_s: float
+    critical_gap_s: float | None
+    """Only of those who make a permitted turn."""
     trucks: float
     buses: float
 
@@ -83,22 +91,24 @@ class Mix(NamedTuple):
             _round(max(tau, SHORTEST_TIME_GAP_S), 0.02),
             _round(max(STANDING_GAP_M - closer_m, 1), 0.25),
             _round(accel, 0.2),
-            design.drivers.critical_gap - CROSSING_S if any(each.turns_across for each in movements) else 1,
+            design.drivers.critical_gap if any(each.turns_across for each in movements) else None,
             _round(fmean(each.trucks for each in movements), 0.01),
             _round(fmean(each.buses for each in movements), 0.01),
         )
 
     def vehicle_types(self, name: str) -> Element:
-        driver = {"sigma": 0.2, "speedDev": 0.05, "minGap": self.gap_m, "jmTimegapMinor": self.margin_s}
-        heavy = {"tau": self.tau + HEAVY_EXTRA_S, "accel": 0.6 * self.accel, "length": 12}
+        car = {"tau": self.tau, "minGap": self.gap_m, "accel": self.accel, "sigma": 0.2, "speedDev": 0.05}
+        if self.critical_gap_s:
+            car |= GAP_TAKER | {"jmTimegapMinor": self.critical_gap_s - CROSSING_S}
+        heavy = car | {"tau": self.tau + HEAVY_EXTRA_S, "accel": 0.6 * car["accel"], "length": 12}
         kinds = {
-            "passenger": (1 - self.trucks - self.buses, {"tau": self.tau, "accel": self.accel}),
+            "passenger": (1 - self.trucks - self.buses, car),
             "truck": (self.trucks, heavy),
             "bus": (self.buses, heavy),
         }
         types = [
-            element("vType", (), id=f"{kind}.{name}", vClass=kind, probability=share, **driver, **own)
-            for kind, (share, own) in kinds.items()
+            element("vType", (), id=f"{kind}.{name}", vClass=kind, probability=share, **driver)
+            for kind, (share, driver) in kinds.items()
             if share > 0
         ]
         return element("vTypeDistribution", types, id=name)

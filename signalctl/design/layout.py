@@ -10,7 +10,7 @@ from signalctl.design.model import Design, Junction, Lane
 from signalctl.design.streets import LANE_WIDTH_M, Crossing, Movement, Node, Piece, Point, Road, Turn, lane_links
 
 LEG_M, SHORTEST_LEG_M = 300, 200
-CORNER_M, ROUNDABOUT_M = 8, 18
+CORNER_M, ROUNDABOUT_M = 9, 18
 SLIP_LANE_M = 25
 SHORTEST_EDGE_M = 20
 LANE_DROP_M = 150  # how far a lane that the next junction lacks runs on
@@ -136,13 +136,21 @@ class Layout:
         return leg.approach.exit_lanes or max(free, default=0) + max(others, default=0)
 
     def _median_m(self, leg: Leg) -> float:
-        return LANE_WIDTH_M / 2 * max(len(self._bays_m(end)[0]) for end in (leg, leg.far or leg))
+        """Room for the turn lanes at either end, beside those that come the whole way from the other."""
+        ends = [(self._turn_lanes(end), len(self._bays_m(end)[0])) for end in (leg, leg.far) if end]
+        whole = sum(max(lanes - bays, 0) for lanes, bays in ends)
+        return LANE_WIDTH_M / 2 * (whole + max(bays for _, bays in ends))
+
+    def _turn_lanes(self, leg: Leg) -> int:
+        """Those inside the through lanes."""
+        ahead = self._serving(leg, "T")
+        return len(self._lanes(leg)) - 1 - ahead[-1] if ahead else 0
 
     def _setback_m(self, leg: Leg) -> float:
         """About where netconvert puts the stop line: clear of every other leg, and of the corner's curve."""
 
         def half_width_m(each: Leg) -> float:
-            arriving = len(self._lanes(each)) - len(self._bays_m(each)[0])
+            arriving = len(self._lanes(each)) - max(self._turn_lanes(each), len(self._bays_m(each)[0]))
             return self._median_m(each) + LANE_WIDTH_M * max(arriving, self._exit_lanes(each))
 
         clear_m = [0.0]
@@ -221,6 +229,7 @@ class Layout:
             near = openings.pop() if openings and openings[-1].length_m - bay_m < SHORTEST_EDGE_M else Piece(bay_m)
             openings.append(Piece(near.length_m, near.adds_left + is_inner, near.adds_right + (not is_inner)))
         road.lanes = len(self._lanes(leg)) - len(inner) - len(outer)
+        road.median_lanes = max(self._turn_lanes(leg) - len(inner), 0)
         open_m = room_m - (openings[0].length_m if openings else 0)
         if fed > road.lanes and open_m >= 3 * SHORTEST_EDGE_M:
             merge_m = min(LANE_DROP_M, open_m - SHORTEST_EDGE_M)

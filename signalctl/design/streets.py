@@ -80,7 +80,9 @@ class Road:
     """Whether it is part of a roundabout."""
     bends: tuple[Point, ...] = ()
     median_m: float = 0
-    """From the street's centre line to the inner lane. Left bays take their room from it."""
+    """From the street's centre line to the through lanes. Left-turn lanes take their room from it."""
+    median_lanes: int = 0
+    """Those that do so all the way."""
     setback_m: float = JUNCTION_REACH_M
     """From the stop line to the centre of the junction."""
 
@@ -99,8 +101,8 @@ class Road:
 
     def inside_m(self, edge: int) -> float:
         """From the centre line to the inner lane of one of its edges."""
-        bays = sum(piece.adds_left for piece in self.pieces[:edge])
-        return self.median_m - LANE_WIDTH_M * bays if self.median_m else 0
+        lanes = self.median_lanes + sum(piece.adds_left for piece in self.pieces[:edge])
+        return self.median_m - LANE_WIDTH_M * lanes if self.median_m else 0
 
     @property
     def line(self) -> list[Point]:
@@ -137,6 +139,8 @@ class Movement:
     links: list[tuple[int, int]]  # from lane, to lane; 0 is the rightmost lane for vehicles
     driving: dict[str, float] = field(default_factory=dict)
     """Further attributes of its SUMO connections, such as `speed`."""
+    waiting_m: float | None = None
+    """How far past the stop line a left turn pulls forward to wait for a gap."""
 
     @property
     def lanes(self) -> list[int]:
@@ -167,7 +171,7 @@ class Crossing:
     def length_m(self) -> float:
         lanes = [road.stop_line_lanes for road in self.incoming] + [road.lanes for road in self.outgoing]
         median_m = sum(road.inside_m(len(road.pieces)) for road in self.incoming)
-        median_m += sum(road.median_m for road in self.outgoing)
+        median_m += sum(road.inside_m(0) for road in self.outgoing)
         return LANE_WIDTH_M * sum(lanes) + (median_m if self.incoming and self.outgoing else 0)
 
 

@@ -1,5 +1,6 @@
 """A street layout and its signal programs as a SUMO network."""
 
+import cmath
 import math
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from signalctl.design.streets import Crossing, Movement, Node, Point, Road
+from signalctl.design.streets import LANE_WIDTH_M, Crossing, Movement, Node, Point, Road
 from signalctl.design.sumo_files import copy_network, element, write_config, write_xml
 from signalctl.sumo_tools import run_tool
 
@@ -51,7 +52,7 @@ def _write_network(path: Path, nodes: Sequence[Node], programs: Sequence[Program
     plain = {
         "node": element("nodes", _nodes(nodes, programs, east)),
         "edge": element("edges", [*(edge for road in roads for edge in _edges(road, east)), *_roundabouts(roads)]),
-        "connection": element("connections", [*_connections(roads), *_crossings(nodes, programs)]),
+        "connection": element("connections", [*_connections(roads, east), *_crossings(nodes, programs)]),
         "tllogic": element("tlLogics", (part for program in programs for part in _wired(program))),
     }
     options = ["--no-turnarounds", "--offset.disable-normalization", "--xml-validation=never", "--output-file=net.xml"]
@@ -112,7 +113,7 @@ def _edges(road: Road, east: int) -> Iterator[Element]:
             speed=road.speed_m_s,
             priority=road.priority,
             length=piece.length_m if piece else None,
-            shape=" ".join(f"{east * x:.2f},{y:.2f}" for x, y in shape) or None,
+            shape=_shape(shape, east) or None,
             disallow="pedestrian",
         )
 
@@ -126,7 +127,7 @@ def _roundabouts(roads: Sequence[Road]) -> Iterator[Element]:
         yield element("roundabout", edges=" ".join(road.edges[0] for road in ring))
 
 
-def _connections(roads: Sequence[Road]) -> Iterator[Element]:
+def _connections(roads: Sequence[Road], east: int) -> Iterator[Element]:
     for road in roads:
         lanes = road.lanes
         for (before, after), piece in zip(pairwise(road.edges), road.pieces, strict=True):
@@ -138,14 +139,39 @@ def _connections(roads: Sequence[Road]) -> Iterator[Element]:
                 )
             lanes = wider
         for movement in road.movements:
-            yield from _links(movement, **movement.driving)
+            for link, lanes in zip(_links(movement), movement.links, strict=True):
+                link.attrib |= element("", (), **movement.driving, contPos=movement.waiting_m).attrib
+                if movement.waiting_m and abs(road.bend_deg(movement.target) - 90) < 45:
+                    link.set("shape", _shape(_late_turn(movement, *lanes), east))
+                yield link
 
 
-def _links(movement: Movement, **attributes: object) -> Iterator[Element]:
+def _late_turn(movement: Movement, from_lane: int, to_lane: int) -> list[Point]:
+    """Straight on and then left. On netconvert's own curve, a driver who waits would stand in the oncoming lane."""
+    source, target = movement.source, movement.target
+    ahead, onward = -cmath.rect(1, math.radians(source.comes_from_deg)), cmath.rect(1, math.radians(target.leaves_deg))
+    near_m = source.inside_m(len(source.pieces)) + LANE_WIDTH_M * (source.stop_line_lanes - from_lane - 0.5)
+    far_m = target.inside_m(0) + LANE_WIDTH_M * (target.lanes - to_lane - 0.5)
+    centre = complex(source.end.x, source.end.y)
+    entry, exit_ = centre - 1j * near_m * ahead, centre - 1j * far_m * onward
+    # The two lanes' lines meet this far past the centre.
+    past_m = ((exit_ - entry) / onward).imag / (ahead / onward).imag
+    corner, before_m = entry + past_m * ahead, max(source.setback_m + past_m - 0.6 * (movement.waiting_m or 0), 1)
+    start, end = corner - before_m * ahead, corner + min(before_m, 12) * onward
+    curve = [(1 - t) ** 2 * start + 2 * t * (1 - t) * corner + t**2 * end for t in (step / 6 for step in range(7))]
+    # netconvert cuts it to the junction's outline.
+    return [(point.real, point.imag) for point in (start - 50 * ahead, *curve, end + 50 * onward)]
+
+
+def _shape(points: Iterable[Point], east: int) -> str:
+    return " ".join(f"{east * x:.2f},{y:.2f}" for x, y in points)
+
+
+def _links(movement: Movement) -> Iterator[Element]:
     source, target = movement.source, movement.target
     for from_lane, to_lane in movement.links:
         lanes = {"fromLane": from_lane + source.sidewalk, "toLane": to_lane + target.sidewalk}
-        yield element("connection", (), from_=source.edges[-1], to=target.edges[0], **lanes, **attributes)
+        yield element("connection", (), from_=source.edges[-1], to=target.edges[0], **lanes)
 
 
 def _crossings(nodes: Sequence[Node], programs: Sequence[Program]) -> Iterator[Element]:

@@ -31,7 +31,7 @@ class Written:
 def write_design(design: Design, folder: Path, origin: str = "design", mend: bool = False) -> Written:
     """Write `scenario.sumocfg` and its files. The same design always gives the same bytes. See `completed`."""
     whole, notes, layout, signals = completed(design, origin, mend)
-    drivers.tune_junctions(layout)
+    drivers.tune_junctions(layout, signals)
     with blaming(origin):
         demand = Demand(layout)
         traffic = demand.elements()
