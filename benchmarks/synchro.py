@@ -118,10 +118,11 @@ def greens_of(cabinet, number, log):
     phase, others = cabinet.timing.phases[number], [p for n, p in cabinet.timing.phases.items() if n != number]
     arrows = [(name, "G") for name in phase.protects if not any(name in other.protects for other in others)]
     alone = [(name, "Gg") for name in phase.movements if not any(name in other.movements for other in others)]
-    for name, letters in alone + arrows:
-        changes = [(next(run)[0], lit) for lit, run in groupby(log, lambda e: e[1][cabinet.links[name][0]] in letters)]
-        return [(start_s, end_s) for (start_s, lit), (end_s, _) in pairwise([*changes, (math.inf, False)]) if lit]
-    return None
+    if not alone + arrows:
+        return None
+    name, letters = (alone + arrows)[0]
+    changes = [(next(run)[0], lit) for lit, run in groupby(log, lambda e: e[1][cabinet.links[name][0]] in letters)]
+    return [(start_s, end_s) for (start_s, lit), (end_s, _) in pairwise([*changes, (math.inf, False)]) if lit]
 
 
 def signals(utdf, site, logs, window, verbose):
@@ -137,7 +138,9 @@ def signals(utdf, site, logs, window, verbose):
                 force_off_s = records.number("Yield", f"D{number}")
                 late = [(end_s - force_off_s + cycle_s / 2) % cycle_s - cycle_s / 2 for _, end_s in inside]
                 if number in cabinet.timing.coordinated(plan) or plan.pretimed:
-                    errors += late
+                    # With a lagging phase skipped, it rightly stays green until the barrier.
+                    last = any(side[-1:] == (number,) for ring in cabinet.timing.rings for side in ring)
+                    errors += [late_s for late_s in late if last or plan.pretimed or late_s <= 1.5]
                 else:  # any end within its own split's length before the force-off is a gap-out
                     overruns += [(late_s, id, number) for late_s in late if -1.5 < late_s < 15]
                 if (stated_s := records.number("ActGreen", f"D{number}")) is not None:

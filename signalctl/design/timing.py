@@ -7,10 +7,10 @@ from xml.etree.ElementTree import Element
 
 from pydantic import BeforeValidator, Field, PlainSerializer, field_validator, model_validator
 
+from signalctl.design.names import DAY_S, clock_s
 from signalctl.keys import Keys, Seconds
 
 PARAM = "signalctl.cabinet"
-DAY_S = 86_400
 NEMA_RINGS = (((1, 2), (3, 4)), ((5, 6), (7, 8)))
 SPLIT_TOLERANCE_S = 0.51  # splits that were rounded to tenths need not add up exactly
 
@@ -47,10 +47,9 @@ def _lower(value: Any) -> Any:
 
 
 def seconds_of_day(clock: str) -> int:
-    found = re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)", clock)
-    if not found:
-        raise ValueError(f"{clock!r:.40} is not a time of day, such as 16:15")
-    return 3600 * int(found[1]) + 60 * int(found[2])
+    if (time_s := clock_s(clock)) >= DAY_S:
+        raise ValueError(f"'{clock}' is not a time of day, such as 07:30")
+    return time_s
 
 
 Number = Annotated[int, Field(ge=1, le=99)]

@@ -76,7 +76,8 @@ class Cabinets:
 
 def _calling_lanes(cabinet: Cabinet, links: Links, opposed: Collection[int]) -> dict[int, dict[Lane, None]]:
     """By phase. Whatever the timing says, each movement calls a phase that serves it, so that none is stranded."""
-    phases, lanes = cabinet.timing.phases, defaultdict(dict)
+    phases = cabinet.timing.phases
+    lanes: dict[int, dict[Lane, None]] = defaultdict(dict)
     for name, indices in cabinet.links.items():
         called = [number for number, phase in phases.items() if name in phase.called_by]
         protecting = [number for number, phase in phases.items() if name in phase.protects]

@@ -133,7 +133,8 @@ class Controller:
         for ring, sides in zip(self._rings, self._timing.sequence(plan), strict=True):
             ring.sides = sides
         self._max_s = {n: split - phases[n].clearance_s for n, split in self._timing.splits(plan).items()}
-        self._floating = {n for n, phase in phases.items() if (phase.force_off or plan.force_off) == "floating"}
+        floating = {n for n, phase in phases.items() if (phase.force_off or plan.force_off) == "floating"}
+        self._floating = set() if plan.pretimed else floating
         self._coordinated = coordinator.phases if coordinator else ()
         self._to_max = {n for n, phase in phases.items() if plan.pretimed or (phase.recall == "max" and not self._free)}
         walks = {n for n, phase in phases.items() if plan.walks_unasked(phase)}

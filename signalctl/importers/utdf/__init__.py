@@ -29,19 +29,18 @@ def read_utdf(path: Path, junctions: Sequence[str] = ()) -> tuple[Design, list[s
     streets = Streets(utdf, _chosen(utdf, junctions, controllers, notes))
     if not streets.legs:
         raise InputError(f"{path}: no junction has lanes that lead from one street to another")
-    units, unit_m = ("metric", 1.0) if utdf.network.code("Metric") else ("us", 0.3048)
     trucks = round(100 * utdf.network.number_or("HV", "DATA", 0.02), 1)
     keys = {node: _junction(streets, node, trucks, notes) for node in streets.legs}
     untimed = {node for node in keys if utdf.kind(node) == SIGNAL}
     for host, nodes in controllers.items():
         if present := [node for node in nodes if node in keys]:
-            _add_timing(Controller(streets, host, present, unit_m, notes), present, keys, path)
+            _add_timing(Controller(streets, host, present, notes), present, keys, path)
             untimed.difference_update(present)
     for node in sorted(untimed):
         notes.add("Signals with no timing in the file were given a default plan", node)
     whole = {
         "name": path.stem,
-        "units": units,
+        "units": "metric" if utdf.metric else "us",
         "periods": {PERIOD: PERIOD_TIMES},
         "warmup": WARMUP_S,
         "trucks": trucks,

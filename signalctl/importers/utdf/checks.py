@@ -34,6 +34,8 @@ def check_junction(streets: Streets, node: int, notes: Notes) -> None:
         _check_capacity(leg, counted, notes)
         if leg.lanes and not any(groups.code("Lanes", leg.heading + turn) for turn in TURNS) and counted:
             notes.add("Cannot be true: an approach has volume but no lane, and was given one", f"{node} {leg.heading}")
+        if leg.nodes[-1] in streets.legs and streets.is_too_short(leg):
+            notes.add("Not modelled: the link between junctions that lie on top of each other", node)
         if far := streets.far(leg):
             _check_link(streets, leg, far, notes)
 
@@ -57,6 +59,6 @@ def _check_link(streets: Streets, leg: Leg, far: Leg, notes: Notes) -> None:
         finding = "Neighbours' counts are far apart, so much traffic joins or leaves mid-block"
         notes.add(finding, f"{start} to {end} ({leaving:,.0f} then {arriving:,.0f} veh/h)")
     drawn, stated = sum(math.dist(*step) for step in pairwise(streets.line(leg))), streets.stated_length(leg)
-    if start < end and abs(drawn - stated) > LENGTH_TOLERANCE * stated:
+    if abs(drawn - stated) > LENGTH_TOLERANCE * stated:
         finding = "Links are as long as they are drawn, which is not their stated distance"
-        notes.add(finding, f"{start} to {end} ({drawn:,.0f} for {stated:,.0f})")
+        notes.add(finding, f"{min(start, end)} to {max(start, end)} ({drawn:,.0f} for {stated:,.0f})")

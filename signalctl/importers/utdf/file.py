@@ -19,22 +19,24 @@ class Table:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._rows: dict[str, tuple[int, dict[str, str], bool]] = {}
-
-    def __bool__(self) -> bool:
-        return bool(self._rows)
+        self._contradicted: dict[str, int] = {}
 
     def add(self, record: str, line: int, cells: dict[str, str], decimal_comma: bool) -> None:
-        first, earlier, _ = self._rows.setdefault(word(record), (line, cells, decimal_comma))
-        if earlier != cells:
-            raise InputError(f"{self._path}: line {line}: '{record:.40}' differs from the same record on line {first}")
+        if self._rows.setdefault(word(record), (line, cells, decimal_comma))[1] != cells:
+            self._contradicted[word(record)] = line
+
+    def _cells(self, record: str) -> dict[str, str]:
+        first, cells, _ = self._rows.get(word(record), (0, {}, False))
+        if line := self._contradicted.get(word(record)):
+            raise InputError(f"{self._path}: line {line}: '{record}' differs from the same record on line {first}")
+        return cells
 
     def columns(self, record: str) -> list[str]:
         """Those in which this record is filled."""
-        return list(self._rows[word(record)][1]) if word(record) in self._rows else []
+        return list(self._cells(record))
 
     def text(self, record: str, column: str = "DATA") -> str:
-        row = self._rows.get(word(record))
-        return row[1].get(column, "") if row else ""
+        return self._cells(record).get(column, "")
 
     def number(self, record: str, column: str = "DATA") -> float | None:
         if not (text := self.text(record, column)):
@@ -82,6 +84,8 @@ class Utdf:
             advice = "in Synchro, write a combined file with Transfer, Read/Write"
             raise InputError(f"{path}: not a whole UTDF file, as it has no [{lacking[0].title()}] section; {advice}")
         self.network = tables["network"][0]
+        self.metric = bool(self.network.code("Metric"))
+        self.unit_m = 1.0 if self.metric else 0.3048
         self.nodes = dict(tables["nodes"])
         self.links, self.lanes, self.plans, self.phases = (tables[name] for name in SECTIONS[2:])
 

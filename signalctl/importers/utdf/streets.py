@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 from typing import Any
 
-from signalctl.design.names import HEADINGS, OPPOSITE, TURNS
+from signalctl.design.legs import NEAREST_M
+from signalctl.design.names import BEARING_DEG, HEADINGS, OPPOSITE, TURNS
 from signalctl.design.streets import Point
 from signalctl.errors import InputError
 from signalctl.importers.utdf.file import Utdf
@@ -17,6 +18,7 @@ CONTROL = {SIGNAL: "signal", SIGNS: "signs", ROUNDABOUT: "roundabout"}
 CHANNELISED = {1: "yield", 2: "free", 3: "stop", 4: "signal"}
 SIGN = {1: "stop", 2: "yield"}
 UNSIGNALLED = -1
+SLOWEST, FASTEST = 5, 140  # what a design takes, in either unit
 _USUAL_EIGHTHS = {"U": 4, "L": -2, "T": 0, "R": 2}
 
 
@@ -55,8 +57,11 @@ class Streets:
 
     def far(self, leg: Leg) -> Leg | None:
         """The same street at the next junction."""
-        theirs = self.legs.get(leg.nodes[-1], {}).values()
+        theirs = () if self.is_too_short(leg) else self.legs.get(leg.nodes[-1], {}).values()
         return next((other for other in theirs if other.nodes == leg.nodes[::-1]), None)
+
+    def is_too_short(self, leg: Leg) -> bool:
+        return math.dist(self.at(leg.nodes[0]), self.at(leg.nodes[-1])) * self.utdf.unit_m < NEAREST_M
 
     def _neighbours(self, node: int) -> dict[str, int]:
         links = self.utdf.links[node]
@@ -119,7 +124,7 @@ class Streets:
         for start, end in pairwise(leg.nodes):
             ends = self.at(start), self.at(end)
             controls = self._control_point(start, end), self._control_point(end, start)
-            if controls != ends:
+            if sum(math.dist(*step) for step in pairwise((ends[0], *controls, ends[1]))) > 1.001 * math.dist(*ends):
                 points += [_bezier(ends[0], *controls, ends[1], share) for share in (0.25, 0.5, 0.75)]
             points.append(ends[1])
         return points
@@ -138,6 +143,9 @@ class Streets:
     def approach(self, leg: Leg) -> dict[str, Any]:
         """Its keys in a design."""
         node, heading, line, far = leg.nodes[0], leg.heading, self.line(leg), self.far(leg)
+        if self.is_too_short(leg):
+            (x, y), angle, length = line[0], math.radians(BEARING_DEG[heading]), 2 * NEAREST_M / self.utdf.unit_m
+            line = [(x, y), (round(x - length * math.sin(angle)), round(y - length * math.cos(angle)))]
         links, groups, control = self.utdf.links[node], self.utdf.lanes[node], self.utdf.kind(node)
         leaving = self.utdf.links[leg.nodes[1]], self._heading_from(leg.nodes[1], node)
         speed = links.number("Speed", heading) if leg.lanes else leaving[0].number("Speed", leaving[1])
@@ -145,7 +153,7 @@ class Streets:
             "street": links.text("Name", heading),
             "from": str(leg.nodes[-1]) if far else line[-1],
             "via": line[-2:0:-1],
-            "speed": speed or None,
+            "speed": min(max(speed, SLOWEST), FASTEST) if speed else None,
             "lanes": [{"turns": turns, "bay": bay} for turns, bay in leg.lanes],
             "turns": {t: OPPOSITE[leg.exits[t]] for t in leg.turns if leg.exits[t] != _usual_exit(heading, t)},
         }

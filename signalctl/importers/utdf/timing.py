@@ -20,19 +20,20 @@ _SLOTS = range(1, 5)
 
 def phase_numbers(utdf: Utdf, node: int) -> list[int]:
     """A phase exists where it has a maximum green."""
-    columns = utdf.phases[node].columns("MaxGreen")
+    records = utdf.phases[node]
+    columns = [c for c in records.columns("MaxGreen") if records.number("MaxGreen", c) or records.number("Yellow", c)]
     return [int(column[1:]) for column in columns if column[0] == "D" and column[1:].isdecimal() and int(column[1:])]
 
 
-def _coded(choices: tuple[str, ...], code: int) -> str:
+def _coded(choices: tuple[str, ...], code: int) -> Any:
     return choices[code] if 0 <= code < len(choices) else choices[0]
 
 
 class Controller:
     """One that runs `nodes`. Node `filed` holds its records."""
 
-    def __init__(self, streets: Streets, filed: int, nodes: list[int], unit_m: float, notes: Notes) -> None:
-        self._streets, self._nodes, self._unit_m, self._notes = streets, nodes, unit_m, notes
+    def __init__(self, streets: Streets, filed: int, nodes: list[int], notes: Notes) -> None:
+        self._streets, self._nodes, self._notes = streets, nodes, notes
         self._host = nodes[0]
         self._records, self._plan = streets.utdf.phases[filed], streets.utdf.plans[filed]
         self._numbers = phase_numbers(streets.utdf, filed)
@@ -77,7 +78,7 @@ class Controller:
             if serving != [number]:
                 wired[number]["called_by"] += (name,)
             if (reach := groups.number_or("FirstDetect", movement, 0)) > 0:
-                reach_m = min(max(round(reach * self._unit_m, 1), 1), 300)
+                reach_m = min(max(round(reach * self._streets.utdf.unit_m, 1), 1), 300)
                 wired[number]["detection_m"] = max(reach_m, wired[number]["detection_m"] or 0)
             elif groups.number("numDetects", movement) == 0 and self._is_actuated(number) and volume(groups, movement):
                 self._notes.add("Actuated phases with no detector in the file were given stop-line loops", node)
@@ -108,7 +109,8 @@ class Controller:
             keys["yellow"] = 3
             self._notes.add("Cannot be true: a phase for vehicles has no yellow, and was given 3 s", place)
         if keys.get("min_green", 0) > keys["max_green"]:
-            self._notes.add("Cannot be true: the minimum green, which is kept, is over the maximum", place)
+            keys["min_green"] = keys["max_green"]  # as Synchro's own mean greens show
+            self._notes.add("Cannot be true: the minimum green is over the maximum, and was cut to it", place)
         if reduce_s := records.number("TimeToReduce", column):
             keys["time_to_reduce"], keys["min_gap"] = reduce_s, records.number("MinGap", column)
             keys["time_before_reduce"] = records.number_or("TimeBeforeReduce", column, 0)
@@ -191,7 +193,7 @@ class Controller:
             "force_off": usual[0][0] if usual else "fixed",
             "yield_point": _coded(YIELD_POINT, records.code("Yield")),
         }
-        return self._on_the_clock(timing, self._adding_up(timing, Plan(**dict(plan) | keys)))
+        return self._on_the_clock(timing, self._adding_up(timing, Plan.model_validate(dict(plan) | keys)))
 
     def _force_off(self, number: int) -> str:
         """With its maximum inhibited, a phase that starts early may run on to its force-off."""
