@@ -13,7 +13,7 @@ NO_COUNT = {"*", "**", "***", "?", "x", "na", "n/a", "#n/a", "nan", "null", "non
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 _CLOCK = re.compile(
-    r"(?:(\d{1,2})[:.h](\d\d)(?::(0\d|5\d)(?:[.,]\d+)?)?|(\d{1,4})(?:[.,]0+)??) ?(?:([ap])\.? ?m?\.?|h|hrs?)?", re.I
+    r"(?:(\d{1,2})[:.h](\d\d)(?::(0\d|5\d)(?:[.,]\d+)?)?|(\d{1,4})(?:[.,]0+)??) ?(?:([ap])\.? ?m?\.?)?", re.I
 )
 _DATE_AND_TIME = re.compile(
     r"(.{6,}?\d),?[ T](\d{1,2}:\d\d.*?)(?:Z| UTC|(?<=:\d\d:\d\d) ?[+-](?:0\d|1[0-4])(?::?[03]0)?)?"
@@ -58,7 +58,7 @@ def count(text: str, decimal_comma: bool = False, fractions: bool = False) -> fl
 
 def minute_of_day(text: str) -> int:
     """16:15, 4:15 PM or 1615. A spreadsheet that drops leading zeros leaves 15 for 00:15."""
-    if clock := _CLOCK.fullmatch(text):
+    if clock := _CLOCK.fullmatch(re.sub(r"(?i)(?<=\d\d) ?h(rs?)?$", "", text) if len(text) > 5 else text):
         hours, minutes, seconds, digits, half = clock.groups()
         hour, minute = divmod(int(digits), 100) if digits else (int(hours), int(minutes))
         if half and digits and len(digits) <= 2:

@@ -26,6 +26,7 @@ ROUTE_OUTPUT = {
     "vehroute-output": ROUTES,
     "vehroute-output.exit-times": "true",
     "vehroute-output.write-unfinished": "true",
+    "max-depart-delay": "300",  # a longer queue at the edge adds no vehicle at a stop line, and slows SUMO greatly
 }
 GOOD_GEH = 5
 GOOD_SHARE = 0.85

@@ -26,7 +26,7 @@ class Tally:
 
 def tally(columns: Columns, left_hand: bool) -> Tally:
     """Raises ValueError if the columns contradict each other."""
-    columns = _without_subtotals(columns)
+    columns = _without_subtotals(_ranked_turns(columns))
     parts: dict[str, dict[str, pd.Series]] = defaultdict(dict)
     for key, counts in columns.items():
         kinds = parts[key.approach + key.turn]
@@ -56,6 +56,20 @@ def tally(columns: Columns, left_hand: bool) -> Tally:
     if table and not any(kinds.keys() & {ALL, CAR, PCU} for kinds in parts.values()):
         raise ValueError("has counts of other classes, but none of cars or of all vehicles")
     return Tally(pd.DataFrame(table), list(notes))
+
+
+def _ranked_turns(columns: Columns) -> Columns:
+    """Of two turns to one side, such as "Left" and "Hard Left", the sharper is `L2`."""
+    sides: dict[str, set[str]] = defaultdict(set)
+    for key in (key for key in columns if key.turn[:1] in ("L", "R")):
+        sides[key.approach + key.turn[0]].add(key.turn)
+    names: dict[tuple[str, str], str] = {}
+    for side, turns in sides.items():
+        if len(turns) > 2:
+            raise ValueError(f"has three kinds of {side} turn, and at most two can be modelled")
+        ranked = sorted(turns, key=lambda turn: ("-", "", "+").index(turn[1:]))
+        names |= {(side[:2], turn): side[2] + "2" * rank for rank, turn in enumerate(ranked)}
+    return {key._replace(turn=names.get((key.approach, key.turn), key.turn)): counts for key, counts in columns.items()}
 
 
 def _measures(movement: str, kinds: dict[str, pd.Series]) -> dict[str, pd.Series]:

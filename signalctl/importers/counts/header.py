@@ -22,7 +22,9 @@ ROLE_NAMES = {
     "leg": "approach leg arm from fromleg fromarm fromdirection origin entrydirection entrydirname entryleg entrance",
     "exit": "to toleg toarm todirection destination exitdirection exitdirname exitleg exit",
     "turn": "movement turningmovement mvmt mvt move turn turntype turningmotion manoeuvre maneuver",
-    "class": "class vehicleclass classification vehicletype vehclass vehtype mode",
+    "class": "class vehicleclass classification vehicletype vehclass vehtype mode lanetype",
+    "minute": "minute min mm",
+    "half": "ampm",
     "unit": "unit units",
     "latitude": "latitude lat",
     "longitude": "longitude lon lng long",
@@ -31,7 +33,9 @@ ROW_ROLES = ("heading", "leg", "exit", "turn", "class", "unit")
 """Those that say what a row's counts are of."""
 _ROLES = {role: names.split() for role, names in ROLE_NAMES.items()}
 _COUNT = re.compile("counts?|volumes?|vol|vehicles|veh|total|qty|quantity|flow|flowrate|vph|value")
-_LIKE_A_MOVEMENT = re.compile(r"[nsew]b\w{1,3}$|(north|south|east|west)bound|(arm)?[a-h]to(arm)?[a-h]")
+_BETWEEN_ARMS = re.compile("(from)?(arm)?[a-f]to(arm)?[a-f]")
+_LIKE_A_MOVEMENT = re.compile(rf"[nsew]b\w{{1,3}}$|(north|south|east|west)bound|{_BETWEEN_ARMS.pattern}")
+UNPLACED = Label(turn="?", is_unclear=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +54,17 @@ class Header:
 
     def cell(self, row: Row, role: str) -> str:
         return row[self.roles[role]] if role in self.roles else ""
+
+    def clock(self, row: Row) -> str:
+        """The row's time, whose hour, minute and AM or PM may each have a column."""
+        text = self.cell(row, "start") or self.cell(row, "end")
+        if len(text) <= 2 and text.isdigit() and self.counts_hours:
+            text += f":{self.cell(row, 'minute'):0>2}"
+        return f"{text} {self.cell(row, 'half')}" if text and "half" in self.roles else text
+
+    @property
+    def counts_hours(self) -> bool:
+        return "minute" in self.roles or cells.word(self.cell(self.names, "start")) == "hour"
 
 
 def has_role(row: Row, *roles: str) -> bool:
@@ -92,6 +107,17 @@ def _header(rows: list[Row], first: Row, title: Label) -> Header | None:
     labels = {column: _own_label(names[column]) for column in free}
     for row in groups:
         _apply_groups(row, labels, names, by_row=bool(by_row))
+    if (
+        len(
+            corners := {
+                label
+                for row in (bottom, *groups)
+                if (label := _group_label(row[0])).classes and not labels.get(0, Label()).is_placed
+            }
+        )
+        == 1
+    ):
+        labels = {column: label.under(*corners) if label.is_placed else label for column, label in labels.items()}
     has_cars = {(label.approach, label.turn) for label in labels.values() if label.kind == CAR}
     counts = {}
     for column, label in labels.items():
@@ -101,7 +127,7 @@ def _header(rows: list[Row], first: Row, title: Label) -> Header | None:
         if label.is_placed or (is_count and (by_row or title.approach)):
             counts[column] = replace(label, is_total=label.is_total and not (by_row and len(free) == 1))
         elif _LIKE_A_MOVEMENT.match(cells.word(names[column])):
-            counts[column] = Label(turn="?", is_unclear=True)
+            counts[column] = UNPLACED
     if not counts:
         return None
     if not roles.keys() & {"start", "end"}:
@@ -114,9 +140,13 @@ def _header(rows: list[Row], first: Row, title: Label) -> Header | None:
         after = range(roles["start"] + 1, min(roles["start"] + 3, min(counts)))
         for column in (c for c in after if not names[c] and len(first[c]) > 2 and cells.is_period(first[c])):
             roles["end"] = column
+    for column in (c for c in range(min(counts)) if cells.word(first[c]) in ("am", "pm") and not names[c]):
+        roles["half"] = column
+    if "end" not in roles and re.search(r"(?i)^(?!.*(start|begin)).*\bend(ing)?\b", names[roles["start"]]):
+        roles["end"] = roles.pop("start")
     for column in range(min(counts), min(max(counts) + 2, len(names))):
         if not names[column] and column not in roles.values():
-            counts[column] = Label(turn="?", is_unclear=True)
+            counts[column] = UNPLACED
     return Header(names, roles, counts, {})
 
 
@@ -130,7 +160,7 @@ def _roles(names: Row, bottom: Row, upper: list[Row], first: Row) -> dict[str, i
                 is_time = cells.is_period(first[column])
                 if name in ("from", "to") and is_time != (role in ("start", "end")):
                     continue
-                if role in ROW_ROLES and (is_time or not bottom[column]):
+                if role in ROW_ROLES and ((is_time and len(first[column]) > 2) or not bottom[column]):
                     continue  # it names a row of headings
                 if role == "start" and two_lines[column] in _ROLES["end"]:
                     continue
@@ -165,6 +195,8 @@ def _group_label(text: str) -> Label:
     label = read_label(text)
     if not label.is_unclear:
         return replace(label, is_total=label.is_total and not label.classes)
+    if _BETWEEN_ARMS.fullmatch(cells.word(text)):
+        return UNPLACED
     return Label(
         heading=label.heading, leg=label.leg, exit=label.exit, turn=_own_label(text).turn * (not label.approach)
     )

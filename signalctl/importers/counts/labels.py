@@ -21,6 +21,7 @@ _TURNS = _by_word(
     U="u ut uturn utrn",
     O="rtor ror",
 )
+_BENDS = {"hard": "+", "sharp": "+", "bear": "-", "slight": "-", "soft": "-"}
 _CLASSES = _by_word(
     car="car auto automobile lights lv pc pv passenger lgv van taxi pickup motorcycle motorbike mc mcl unshifted",
     truck="truck heavies hv ht hgv ogv ogv1 ogv2 lorry lorries mediums semi trailer dual goods",
@@ -35,8 +36,8 @@ _TOTAL = _by_word(all="total tot ttl all sum subtotal combined")
 _DERIVED = _by_word(derived="% percent percentage pct phf rolling hourly average avg entering leaving exiting out")
 _FILLER = _by_word(
     filler="turn turning movement vehicle veh motor motorized motorised volume vol count counted flow traffic data no"
-    " number of and on in the only road unit per min minute hour hr direction approach appr app leg hard bear slight"
-    " sharp pedal school large class classes breakdown summary summaries group printed am pm md midday noon peak"
+    " number of and on in the only road unit per min minute hour hr direction approach appr app leg"
+    " pedal school large class classes breakdown summary summaries group printed am pm md midday noon peak"
     " one two three four six twelve raw interval period"
 )
 _POINT = "(?:north|south)(?:east|west)?|east|west|[ns][ew]?|[ew]"
@@ -56,6 +57,7 @@ _RATE = (
     r"\b(?:vph|pcph|(?:veh\w*|pcus?|peds?|v) (?:per )?(?:h|hr|hour)|per hour|(?:hourly )?flow ?rates?|hourly rates?)\b"
 )
 _SPELLINGS = (
+    (r"^([nsew]) ([nsew])$", r"\1 to \2"),
     (r"\b([nsew])x (other)\b", r"\1 leg bicycle"),  # Toronto's other users of a crosswalk
     (r"\b([nsew])x\b", r"\1 leg crossing"),
     (r"\bright (?:turns? )?on red\b", "rtor"),
@@ -78,6 +80,8 @@ class Label:
     """A bare "North", which could be either."""
     exit: str = ""
     turn: str = ""
+    bend: str = ""
+    """`+` for a hard turn and `-` for a slight one, at a junction of five legs or more."""
     classes: frozenset[str] = frozenset()
     """In the sheet's own words, which tell one kind of truck from another."""
     is_total: bool = False
@@ -132,7 +136,7 @@ def read_label(text: str) -> Label:
     words, rates = re.subn(_RATE, lambda rate: "pcu" if "pc" in rate[0] else "", words)
     found: dict[str, str] = {}
     if leaves := re.search(rf"\bto (?:the |.* )?({_POINT})(?: ?(?:{_LEG}|bound|b))?\b", words):
-        found["exit"], words = _point(leaves[1]), f"{words[: leaves.start()]} to {words[leaves.end() :]}"
+        found["exit"], words = _point(leaves[1]), f"{words[: leaves.start()]}to{words[leaves.end() :]}"
     for field, pattern in _PLACES:
         if field not in found and (matches := list(re.finditer(pattern, words.strip()))):
             before, after = words.strip()[: matches[-1].start()], words.strip()[matches[-1].end() :]
@@ -145,27 +149,11 @@ def read_label(text: str) -> Label:
     return replace(label, is_rate=bool(rates), **found)  # type: ignore[arg-type]
 
 
-def read_title(text: str) -> tuple[Label, str]:
-    """What a title such as "Site 4 - Heavy Vehicles" says of the counts under it, and the rest of it."""
-    said, rest = Label(), text
-    for part in re.split(r" [-\u2013\u2014]|[-\u2013\u2014] |[:,()]", text):
-        words = re.split("(?<=[ _-])", part.strip())[:20]
-        for start in range(len(words)):  # a class may end a name, but "Bus Station" is a place
-            label = read_label(ending := "".join(words[start:]))
-            if label.is_unclear or label.point or label.turn or not ending[:1].isalpha():
-                continue
-            if not start or label.classes or re.match("(?i)[ap]m|total", ending):
-                said = replace(label.under(said), classes=label.classes | said.classes)
-                rest = rest.replace(ending, "", 1)
-                break
-    return said, rest.strip(" _-\u2013\u2014:,()")
-
-
 def _plain(text: str) -> str:
     """Lower-case words with one space between them."""
     text = re.sub(r"(?i)(?:(?<=^north)|(?<=^south)) (?=east|west)|(?<=north|south)-(?=east|west)", "", text[:200])
     text = re.sub(r"(?i)(north|south)(east|west)", lambda diagonal: diagonal[0].capitalize(), text)
-    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", text).lower()
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", text).lower()
     text = re.sub(rf"(?<=\w) ?\(({_POINT})\)", r" \1 leg", text)  # High St (N)
     text = " ".join(re.findall(r"[^\W_]+|%", re.sub("-*>|\u2192", " to ", text)))
     for spelling, plain in _SPELLINGS:
@@ -175,8 +163,11 @@ def _plain(text: str) -> str:
 
 def _read_words(text: str) -> Label:
     turns, classes, points, flags = set(), set(), set(), set()
+    bend = ""
     for word in text.split():
-        if stem := _stem(word, _TURNS):
+        if word in _BENDS:
+            bend = _BENDS[word]
+        elif stem := _stem(word, _TURNS):
             turns.add(_TURNS[stem])
         elif stem := _stem(word, _CLASSES | _SIZES | _CROSSING):
             classes.add(stem + word[-1] * (word[-1].isdigit() and word != stem))
@@ -190,7 +181,7 @@ def _read_words(text: str) -> Label:
             flags.add("is_unclear")
     if len(turns) > 1 or len(points) > 1:
         flags.add("is_unclear")
-    label = Label(point=min(points, default=""), turn=min(turns, default=""), classes=frozenset(classes))
+    label = Label(point=min(points, default=""), turn=min(turns, default=""), bend=bend, classes=frozenset(classes))
     return replace(label, **dict.fromkeys(flags, True))  # type: ignore[arg-type]
 
 

@@ -1,5 +1,6 @@
 """A turning-movement count sheet, read into one table per junction."""
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from signalctl.importers import cells
 from signalctl.importers.counts.classes import VEHICLES, Columns, tally
 from signalctl.importers.counts.labels import ALL, PEDESTRIAN
 from signalctl.importers.counts.tables import Key, PageReader, Run, place
+from signalctl.importers.counts.titles import Titles
 from signalctl.importers.rows import read_pages
 
 BINS_MIN = (1, 5, 6, 10, 12, 15, 20, 30, 60)
@@ -60,10 +62,17 @@ class Sheet:
         return alike[0]
 
     def counts(self, junction: str, blank_is_zero: bool = False, left_hand: bool = False) -> Counts:
-        runs = [(run, self._stamps(run)) for run in self.runs[junction]]
+        runs, latest_min = [], dict[tuple[Key, ...], int]()
+        for run in self.runs[junction]:
+            of = tuple(run.keys.values())
+            runs.append((run, self._stamps(run, run.is_afternoon or run.minutes[0] < latest_min.get(of, 0) - 120)))
+            latest_min[of] = run.minutes[-1] if run.minutes[0] < NOON_MIN + 60 else 0
         bin_min = self._bin_min(junction, runs)
         found: dict[Key, list[tuple[Run, pd.DataFrame]]] = defaultdict(list)
         for run, stamps in runs:
+            # Hourly totals may have a table of their own, whose rows look like any others.
+            if len(stamps) > 2 and len(run.keys) > 1 and not any(run.lengths_min) and _step_min(stamps) >= 60 > bin_min:
+                run.lengths_min = array("h", [60] * len(stamps))
             for key, counts in self._columns(run, stamps, bin_min).items():
                 found[key].append((run, counts))
         merged = {tuple(key): self._merge(key, parts) for key, parts in found.items()}
@@ -88,15 +97,17 @@ class Sheet:
         table = total.table
         if bin_min == 1:
             table, bin_min = coarsen(table, 1, 5), 5
+        if table.empty:
+            raise self.error(f"{called(junction)} has no five minutes of counts; write hours as 7:00, and not as 7")
         return Counts(table, bin_min, notes, not blank_is_zero and bool(blanks.any(axis=None)))
 
-    def _stamps(self, run: Run) -> pd.DatetimeIndex:
+    def _stamps(self, run: Run, is_afternoon: bool) -> pd.DatetimeIndex:
         """A clock that runs backwards within a day has passed midnight or, if it has only 12 hours, noon."""
         twelve_hours = not run.has_am_pm and min(run.minutes) >= 60 and max(run.minutes) < NOON_MIN + 60
         minutes, last = [], dict[str, int]()
         for day, minute in zip(run.days, run.minutes, strict=True):
             if day not in last:
-                if twelve_hours and run.is_afternoon and minute < MORNING_MIN:
+                if twelve_hours and is_afternoon and minute < MORNING_MIN:
                     minute += NOON_MIN
                 elif twelve_hours and minute >= NOON_MIN and run.days.count(day) > 1 and _fills_a_day(run, day):
                     minute -= NOON_MIN
@@ -136,17 +147,11 @@ class Sheet:
         if "end" in run.header.roles and "start" not in run.header.roles:
             stamps = stamps.where(lengths_min > 0, stamps - step)
         rows = np.flatnonzero(lengths_min <= bin_min)
-        stamps, counts = stamps[rows], np.array(run.counts, float).reshape(len(lengths_min), -1)[rows]
+        stamps, counts = stamps[rows], np.array(run.counts, float).reshape(len(lengths_min), len(run.keys))[rows]
         if stamps.has_duplicates:
             key = next(iter(run.keys.values()))
             cause = f"a second {key.approach}{key.turn} count for the same junction, date and time"
             raise self.error(cause, run.place(rows[stamps.duplicated().argmax()]))
-        # Tables of 15-minute and of hourly counts cannot be told apart row by row.
-        if len(stamps) > 2 and not lengths_min.any() and len(run.keys) > 1:
-            step_min = np.diff(np.sort(stamps)).min() // np.timedelta64(1, "m")
-            if step_min > bin_min:
-                cause = f"this table has bins of {step_min} minutes, but another has bins of {bin_min}"
-                raise self.error(cause, run.place(0))
         columns = {}
         for (column, key), values in zip(run.keys.items(), counts.T, strict=True):
             if column in run.rates:
@@ -194,6 +199,10 @@ def coarsen(table: pd.DataFrame, bin_min: int, to_min: int) -> pd.DataFrame:
     return table.groupby(table.index.floor(f"{to_min}min")).sum(min_count=to_min // bin_min).dropna(how="all")
 
 
+def _step_min(stamps: pd.DatetimeIndex) -> int:
+    return int(np.diff(np.sort(stamps)).min() // np.timedelta64(1, "m"))
+
+
 def _fills_a_day(run: Run, day: str) -> bool:
     """Whether a 12-hour clock that starts at 12:00 comes round to it again, so that it started at midnight."""
     minutes = [minute for each, minute in zip(run.days, run.minutes, strict=True) if each == day]
@@ -201,16 +210,16 @@ def _fills_a_day(run: Run, day: str) -> bool:
 
 
 def read_sheet(path: Path, day_first: bool | None = None) -> Sheet:
-    sheet, day = Sheet(path), ""
+    sheet, titles = Sheet(path), None
     pages = read_pages(path)
     readers = []
     for page in pages:
-        reader = PageReader(page if len(pages) > 1 else page._replace(name=""), day)
+        name = page.name if len(pages) > 1 else ""
+        reader = PageReader(page._replace(name=name), titles := Titles(name, titles))
         try:
             reader.read()
         except ValueError as error:
             raise sheet.error(str(error), place(reader.page.name, reader.line)) from None
-        day = reader.titled["date"]
         readers += [reader] * bool(reader.runs)
         sheet.unused_columns += [name for name in reader.unused if name not in sheet.unused_columns]
     _name_junctions(sheet, readers)
@@ -226,20 +235,25 @@ def _name_junctions(sheet: Sheet, readers: list[PageReader]) -> None:
     """By a column; else by the worksheet's name, less its class; else by titles, if they name several."""
     titles: dict[str, set[str]] = defaultdict(set)
     for reader in readers:
-        titles[reader.name] |= {title for column, title in reader.runs if title and not column}
-    by_class = [each for each in readers if not each.name and each.named.kind != ALL]
+        titles[reader.titles.page_junction] |= {title for column, title in reader.runs if title and not column}
+    by_class = [each for each in readers if not each.titles.page_junction and each.titles.of_page.kind != ALL]
     for reader in readers:
         for (column, title), runs in reader.runs.items():
             if not (runs := [run for run in runs if run.lines]):
                 continue
-            if by_class and reader.name and not column:
+            if by_class and reader.titles.page_junction and not column:
                 if max(max(run.counts) for run in runs) <= 0:
                     continue
                 raise sheet.error(
                     f"sheet {by_class[0].page.name!r} is a class of vehicle, but {reader.page.name!r} is not a known"
                     ' one. Call it "Cars", "Trucks", "Buses", "Bicycles" or "Total", or remove it'
                 )
-            name = column or (title if len(titles[reader.name]) > 1 else "") or reader.name or UNNAMED
+            name = (
+                column
+                or (title if len(titles[reader.titles.page_junction]) > 1 else "")
+                or reader.titles.page_junction
+                or UNNAMED
+            )
             sheet.runs.setdefault(name, []).extend(runs)
             if (column, title) in reader.positions:
                 sheet.positions[name] = reader.positions[column, title]

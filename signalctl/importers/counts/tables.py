@@ -1,15 +1,15 @@
 """Reading a worksheet from the top: its titles, headers and rows, into runs of counts."""
 
-import itertools
 import re
 from array import array
 from collections import deque
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from signalctl.importers import cells
-from signalctl.importers.counts.header import ROW_ROLES, Header, has_role, is_title, read_header
+from signalctl.importers.counts.header import ROW_ROLES, Header, has_role, read_header
 from signalctl.importers.counts.labels import (
     ALL,
     BICYCLE,
@@ -18,13 +18,15 @@ from signalctl.importers.counts.labels import (
     Label,
     opposite,
     read_label,
-    read_title,
     turn_towards,
 )
+from signalctl.importers.counts.titles import Titles
 from signalctl.importers.rows import Page, Row
 
 HEADER_ROWS = 8
 CROSSING = "P"
+_DERIVED = re.compile("rolling|percent|%", re.I)
+_TOTAL = re.compile("total|rolling|phf", re.I)
 _SUMMARY = re.compile(r"\b((sub)?totals?|sum|peak|pk|phf|average|avg|mean|max|percent)\b|%", re.I)
 
 
@@ -69,14 +71,10 @@ def place(page: str, line: int) -> str:
 
 
 class PageReader:
-    """A title holds until the next one. A date, junction, approach or class left blank repeats the one above."""
+    """A date, junction, approach or class that a row leaves blank repeats the one above."""
 
-    def __init__(self, page: Page, day: str) -> None:
-        self.page, self.line = page, 0
-        self.named, self.name = read_title(page.name)
-        self.title = self.named
-        self.is_afternoon = _half(page.name) == {"pm"}
-        self.titled = {"junction": "", "date": day}
+    def __init__(self, page: Page, titles: Titles) -> None:
+        self.page, self.titles, self.line = page, titles, 0
         self.runs: dict[tuple[str, str], list[Run]] = {}
         """By the junction that a column names, and the one that a title names."""
         self.positions: dict[tuple[str, str], tuple[float, float]] = {}
@@ -89,11 +87,10 @@ class PageReader:
     def read(self) -> None:
         """Raises ValueError with the cause of a fault in `line`."""
         texts: deque[Row] = deque(maxlen=HEADER_ROWS)
-        for self.line, row in self.page.rows:  # noqa: B020
-            has_numbers = any(map(cells.is_number, row))
-            has_time = bool(texts) and not has_role(row, "turn", "heading", "leg") and any(map(cells.is_period, row))
-            if texts and (has_numbers or has_time) and (header := read_header(texts, row, self.title)):
-                self._header, self._above, self._open = header, {}, {}
+        for number, row in self.page.rows:
+            self.line, has_numbers = number, any(map(cells.is_number, row))
+            if texts and (has_numbers or (any(map(cells.is_period, row)) and not _names_rows(row))):
+                self._find_header(texts, row)
             header = self._header
             if header:
                 row += [""] * (len(header.names) - len(row))
@@ -101,19 +98,33 @@ class PageReader:
                 texts.clear()
                 self._add(header, row)
                 continue
-            self._read_title(row, has_numbers)
-            if not has_numbers or has_role(row, "turn", "heading", "leg"):
+            if self.titles.read(row):
+                self._open = {}
+            if not has_numbers or _names_rows(row):
                 texts.append(row)
-                if has_role(row, "start", "end") and sum(map(bool, row)) > 2 and not any(map(cells.is_period, row)):
-                    self._header = None  # what follows is another table, whether or not it can be read
+                if _starts_a_table(row):  # whether or not it can be read
+                    self._header = None
             elif texts and any(read_label(cell).turn for cell in texts[-1]):
                 texts.clear()  # they headed these numbers, such as a peak hour's totals
 
+    def _find_header(self, texts: deque[Row], row: Row) -> None:
+        above = [list(map(self.titles.spelt_out, text)) for text in texts]
+        header = read_header(above, row, self.titles.label)
+        if header and any(_DERIVED.match("".join(text)) for text in above[-4:] if sum(map(bool, text)) == 1):
+            self._header = None
+            texts.clear()
+        elif header:
+            self._header, self._above, self._open = header, {}, {}
+        elif not self._header and any(":" in cell and cells.is_period(cell) for cell in row):
+            self._leave_out(cell for text in texts if _starts_a_table(text) for cell in text[1:])
+
+    def _leave_out(self, names: Iterable[str]) -> None:
+        self.unused += [name for name in names if name and not _TOTAL.search(name) and name not in self.unused]
+
     def _is_counts(self, header: Header, row: Row, has_numbers: bool, after_text: bool) -> bool:
         if header.periods:
-            is_header = has_role(row, "turn", "heading", "leg")
-            return not is_header and any(cells.is_number(row[column]) for column in header.periods)
-        clock = header.cell(row, "start") or header.cell(row, "end")
+            return not _names_rows(row) and any(cells.is_number(row[column]) for column in header.periods)
+        clock = header.clock(row)
         if clock[:1].isdigit() and cells.is_period(clock):
             words = [
                 cell for cell in row[: min(header.labels)] if cell not in map(row.__getitem__, header.roles.values())
@@ -138,27 +149,6 @@ class PageReader:
                         return end < len(run.counts)
         return False
 
-    def _read_title(self, row: Row, has_numbers: bool) -> None:
-        filled = [cell for cell in row if cell]
-        parts = [part.strip() for cell in filled for part in re.split(r"(?<=\D):", cell, maxsplit=1) if part.strip()]
-        for name, value in itertools.pairwise(parts):
-            if has_role([name], "date"):
-                with suppress(ValueError):
-                    cells.date_readings(value)
-                    self.titled["date"] = value
-        if len(parts) > 1 and has_role(parts[:1], "junction") and not has_role(parts[1:], "start", "date", "turn"):
-            if self._open or not self.titled["junction"]:  # the first of a table's titles names it
-                self.titled["junction"], self._open = " ".join(parts[1:3] if len(parts) == 3 else parts[1:2]), {}
-        elif not has_numbers and is_title(row):
-            text = ", ".join(filled)
-            said = read_title(text)[0]
-            if said.classes or said.is_total or said.is_rate:
-                page = self.named
-                self.title = replace(said if said.classes else said.under(page), heading=page.heading, leg=page.leg)
-                self._open = {}
-        if not has_numbers and (half := _half(" ".join(filled))):
-            self.is_afternoon, self._open = half == {"pm"}, {}
-
     def _add(self, header: Header, row: Row) -> None:
         above = self._above
         for role, column in header.roles.items():
@@ -168,7 +158,8 @@ class PageReader:
         of = (junction, *(above[role] for role in ROW_ROLES if role in above))
         if (run := self._open.get(of)) is None:
             run = self._open[of] = self._start(header)
-            site = (re.sub(r"^(\d+)[.,]0+$", r"\1", junction), "" if junction else self.titled["junction"])
+            site = (re.sub(r"^(\d+)[.,]0+$", r"\1", junction), "" if junction else self.titles.junction)
+            self.titles.is_junction_counted = True
             if run.keys:
                 self.runs.setdefault(site, []).append(run)
             with suppress(KeyError, ValueError):
@@ -183,14 +174,14 @@ class PageReader:
         for column, period in header.periods.items():
             self._append(run, period, "", [self._count(run, row, column)])
         if not header.periods and any(row[column] for column in run.keys):
-            start, end = header.cell(row, "start"), header.cell(row, "end")
-            self._append(run, start or end, start and end, [self._count(run, row, column) for column in run.keys])
+            end = header.cell(row, "start") and header.cell(row, "end")
+            self._append(run, header.clock(row), end, [self._count(run, row, column) for column in run.keys])
 
     def _append(self, run: Run, period: str, end: str, counts: list[float]) -> None:
         stamped_day, minute, length_min = cells.period(period)
         day = self._above.get("date", "")
         if not any(map(str.isdigit, day)) or stamped_day:
-            day = stamped_day or (day if not self.titled["date"] else "") or self.titled["date"]
+            day = stamped_day or self.titles.date or day
         run.lines.append(self.line)
         run.days.append(self._days.setdefault(day, day))
         run.minutes.append(minute)
@@ -206,15 +197,16 @@ class PageReader:
             raise ValueError(f"column {run.header.names[column]}: {error}") from None
 
     def _start(self, header: Header) -> Run:
-        run = Run(header, self.page.name, {}, set(), {}, self.is_afternoon)
-        texts = {role: self._above[role] for role in ROW_ROLES if self._above.get(role)}
+        run = Run(header, self.page.name, {}, set(), {}, self.titles.is_afternoon)
+        texts = {role: self.titles.spelt_out(self._above[role]) for role in ROW_ROLES if self._above.get(role)}
         of_row = _row_label(texts)
-        self.unused += [name for name in header.unused if not _SUMMARY.search(name) and name not in self.unused]
+        shares = (header.names[column] for column, label in header.labels.items() if label.is_derived and label.classes)
+        self._leave_out([*header.unused, *shares])
         for column, own in header.labels.items():
-            label = own.under(of_row).under(replace(self.title, is_total=False))
+            label = own.under(of_row).under(replace(self.titles.label, is_total=False))
             name = " ".join([*texts.values(), "" if header.periods else header.names[column]]).strip()
             try:
-                key = None if self.title.kind == BICYCLE and own.kind == PEDESTRIAN else _key(label)
+                key = None if self.titles.label.kind == BICYCLE and own.kind == PEDESTRIAN else _key(label)
             except ValueError as error:
                 run.strays[column] = f"{repr(name[:60]) if name else f'column {column + 1}'} {error}"
                 continue
@@ -228,8 +220,13 @@ class PageReader:
         return run
 
 
-def _half(text: str) -> set[str]:
-    return set(re.findall(r"(?<![\d:] )\b[ap]m\b", text.lower()))
+def _names_rows(row: Row) -> bool:
+    """Whether it is a header, even if it holds numbers: times may run across the top."""
+    return has_role(row, "turn", "heading", "leg")
+
+
+def _starts_a_table(row: Row) -> bool:
+    return has_role(row, "start", "end") and sum(map(bool, row)) > 2 and not any(map(cells.is_period, row))
 
 
 def _row_label(texts: dict[str, str]) -> Label:
@@ -240,6 +237,8 @@ def _row_label(texts: dict[str, str]) -> Label:
             part = Label(exit=part.exit or part.leg or part.point or part.heading)
         elif role == "unit":
             part = Label(is_rate=part.is_rate, classes=part.classes)
+        elif role == "class" and any(map(str.isdigit, text)) and not part.classes:
+            part = Label(is_unclear=True)  # each country numbers its classes in its own way
         elif role == "leg":
             part = part.as_leg()
         if role in ("leg", "heading"):  # a street's name does no harm, if another column gives the approach
@@ -268,4 +267,9 @@ def _key(label: Label) -> Key | None:
             "holds counts but is not one of NBL ... WBR. Name its direction of travel and turn, as in"
             ' "NB Left" or "NB Left Trucks", add it to another column, or remove it'
         )
-    return Key(label.approach, turn, label.kind, " ".join(sorted(label.classes)) if label.kind != ALL else "")
+    return Key(
+        label.approach,
+        turn + label.bend * (turn in ("L", "R")),
+        label.kind,
+        " ".join(sorted(label.classes)) if label.kind != ALL else "",
+    )

@@ -230,6 +230,54 @@ def test_exports(write, workbook, vendor):
     assert (totals(window.counts), totals(window.trucks), totals(window.pedestrians)) == (VEHICLES, TRUCKS, {"SB": 12})
 
 
+HEAD = ",Southbound,,Northbound\nTime,Left,Thru,Left,Thru\n"
+ALL, CARS, HEAVY = rows("1,4,2,6"), rows("1,3,2,6"), rows("0,1,0,0")
+LEGEND = "Arm A,High St (North)\nArm B,Mill Rd (East)\nArm C,High St (South)\nArm D - Mill Rd (West)\n"
+HABITS = {
+    "a sum without a name": f"{HEAD}{ALL},4,16,8,24\n1 Hr,4,16,8,24",
+    "the peak again": f"{HEAD}{ALL}Peak Hour Begins at 07:00 AM\n{ALL}Total Volume,4,16,8,24\nPHF,.9,.9,.9,.9",
+    "rolling hours": f"{HEAD}{ALL}Rolling hour\n{HEAD}7:00,4,16,8,24",
+    "classes under one header": f"{HEAD}Cars\n{CARS}Trucks\n{HEAVY}",
+    "classes in the corner": f"Cars{HEAD}{CARS}Trucks{HEAD}{HEAVY}",
+    "classes in sentences": f"Passenger vehicles at Oak\n{HEAD}{CARS}Vehicle Type:,Heavy\n{HEAD}{HEAVY}",
+    "streets like classes": f"Truck Route 9 at Bus Station Rd\nWeather: Light rain\n{HEAD}{ALL}",
+    "a class aside": f"All vehicles (including trucks)\n{HEAD}{ALL}",
+    "vehicles and others": f"Vehicles and Pedestrians\n{HEAD}{ALL}",
+    "a quoted rate": f"Peak hour flow rate 1200 vph\n{HEAD}{ALL}",
+    "a quieter day": f"{HEAD}Tuesday 14 May 2024\n{rows('1,1,1,1')}Wednesday 15 May 2024\n{ALL}",
+    "lettered arms": f"{LEGEND}Time,A to B,A to C,C to D,Arm C - Arm A\n{ALL}",
+    "from leg to leg": f"Time,North to East,N-S,S>W,From South To North\n{ALL}",
+    "hour and minute": "Hour,Minute,SBL,SBT,NBL,NBT\n" + ALL.replace(":", ","),
+    "the bin's end": "Time (end of interval),SBL,SBT,NBL,NBT\n" + rows("1,4,2,6", "{1}"),
+    "every minute": "Time,SBL,SBT,NBL,NBT\n"
+    + "".join(f"7:{m:02},{int(m < 4)},{int(m < 16)},{int(m < 8)},{int(m < 24)}\n" for m in range(60)),
+}
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_habits_of_hand_made_sheets(write, habit):
+    window = peak(write(HABITS[habit]))
+    assert "07:00-08:00" in window.label
+    assert totals(window.counts) == {"SBL": 4, "SBT": 16, "NBL": 8, "NBT": 24}
+    assert totals(window.trucks) == ({"SBT": 4} if habit.startswith("classes") else {})
+
+
+def test_the_sharper_of_two_turns_is_the_second(write):
+    window = peak(write(",Southwestbound\nTime,Hard Right,Bear Right,Bear Left,Left\n" + ALL))
+    assert totals(window.counts) == {"SWR2": 4, "SWR": 16, "SWL": 8, "SWL2": 24}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{HEAD}{CARS}{HEAD}{ALL.replace('7:', '4:')}",
+        "Time,AM/PM,NBT\n" + rows("AM,1") + rows("PM,2").replace("7:", "4:"),
+    ],
+)
+def test_afternoons_that_the_time_alone_does_not_show(write, text):
+    assert peak(write(text)).label.startswith("16:00")
+
+
 def test_heavy_vehicles_of_a_whole_approach_are_shared_among_its_turns(write):
     window = peak(write(IDAX_START))
     assert totals(window.trucks) == {"SBL": 1, "SBT": 13, "SBR": 2, "EBL": 1, "EBT": 7}
@@ -286,6 +334,7 @@ def test_u_turns_share_the_lane_beside_the_median(write):
         (",North\nTime,Left,Thru,Right", "could name the leg or the direction of travel"),
         ("Time,A to B,A to C,B to A", "'A to B' holds counts"),
         ("Time,NBT,NBT Trucks,SBT", "more NBT vehicles by class than in all"),
+        ("Time,NBT,NB Thru/Right,SBT", "'NB Thru/Right' holds counts"),
         ("Trucks\nTime,NBL,NBT,NBR", "none of cars"),
     ],
 )
