@@ -42,4 +42,7 @@ def import_counts(
         and layout == design.model_copy(update={"description": layout.description})
     ):
         design, text = layout, layout_file.read_bytes()
-    return deliver(design, out, str(layout_file or source.path), text=text, simulate=simulate, full_check=full_check)
+    notes = [f"The streets and timing are those of your {layout_file.name}."] if layout_file else []
+    return deliver(
+        design, out, str(layout_file or source.path), notes, text=text, simulate=simulate, full_check=full_check
+    )
