@@ -1,5 +1,6 @@
 """Synchro's phases and timing plan, as a controller's timing."""
 
+import re
 from collections import Counter, defaultdict
 from typing import Any
 
@@ -21,8 +22,8 @@ _SLOTS = range(1, 5)
 def phase_numbers(utdf: Utdf, node: int) -> list[int]:
     """A phase exists where it has a maximum green."""
     records = utdf.phases[node]
-    columns = [c for c in records.columns("MaxGreen") if records.number("MaxGreen", c) or records.number("Yellow", c)]
-    return [int(column[1:]) for column in columns if column[0] == "D" and column[1:].isdecimal() and int(column[1:])]
+    columns = [column for column in records.columns("MaxGreen") if re.fullmatch(r"D[1-9]\d?", column)]
+    return [int(each[1:]) for each in columns if records.number("MaxGreen", each) or records.number("Yellow", each)]
 
 
 def _coded(choices: tuple[str, ...], code: int) -> Any:
