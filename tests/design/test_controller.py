@@ -164,6 +164,18 @@ def test_fractional_clearances_neither_drift_nor_move_a_force_off():
         assert abs(error) < 1
 
 
+def test_walks_that_whole_seconds_cannot_hold_are_not_recalled():
+    phases = {
+        n: {"protects": str(n), "crosswalks": f"X{n}", "walk": 7, "ped_clearance": 11, "yellow": 3.5, "red": 1}
+        for n in (2, 4)
+    }
+    run = Run(
+        wired(Timing(phases=phases, plans={"am": {"cycle": 45, "splits": {2: 22.5, 4: 22.5}, "pretimed": True}})), 900
+    )
+    assert {end % 45 for _, end, _ in run.greens(2)} == {18}
+    assert not run.shown("X2")
+
+
 def test_a_walk_longer_than_its_split_is_served_and_the_offset_regained():
     run = Run(cabinet({4: {"crosswalks": "X", "walk": 7, "ped_clearance": 85}}, {}), 1000, EVERY_PHASE, {4: [10]})
     assert run.greens(4)[0] == (55, 147, "force-off")

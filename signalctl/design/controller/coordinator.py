@@ -32,20 +32,24 @@ class Coordinator:
             for number, window in windows.items()
         }
         self._clearance_s = {number: clock.whole_s(phase.yellow, phase.red) for number, phase in timing.phases.items()}
-        least_s = {number: self._least_green_s(number) + self._clearance_s[number] for number in timing.phases}
-        shortest_s = sum(max(sum(least_s[number] for number in ring) for ring in rings) for rings in sides)
-        self._slack_s = min(SHORTEN * self.cycle_s, self.cycle_s - shortest_s)
+        self._sides = sides
+        self.walks = {n for n, phase in timing.phases.items() if plan.walks_unasked(phase) and self._has_room(n)}
+        """Those on recall. One that would lose the cycle every time waits for its button instead."""
+        if self._shortest_cycle_s() > self.cycle_s:
+            self.walks = set()
+        self._slack_s = min(SHORTEN * self.cycle_s, self.cycle_s - self._shortest_cycle_s())
 
-    def has_room_to_walk(self, number: int) -> bool:
-        """A walk that is too long for its split would lose the cycle every time, so it is never on recall."""
+    def _has_room(self, number: int) -> bool:
         phase, (start_s, end_s) = self._timing.phases[number], self._splits_s[number]
-        return phase.crossing_s <= end_s - start_s - phase.clearance_s + NOISE
+        walk_s = self._clock.whole_s(phase.walk, phase.ped_clearance)
+        return walk_s + self._clearance_s[number] <= end_s - start_s + NOISE
 
-    def _least_green_s(self, number: int) -> float:
-        phase = self._timing.phases[number]
-        walks = self._plan.walks_unasked(phase) and self.has_room_to_walk(number)
-        walk_s = self._clock.whole_s(phase.walk, phase.ped_clearance) if walks else 0
-        return max(self._clock.whole_s(phase.min_green), walk_s)
+    def _shortest_cycle_s(self) -> float:
+        least_s = {}
+        for number, phase in self._timing.phases.items():
+            walk_s = self._clock.whole_s(phase.walk, phase.ped_clearance) if number in self.walks else 0
+            least_s[number] = max(self._clock.whole_s(phase.min_green), walk_s) + self._clearance_s[number]
+        return sum(max(sum(least_s[number] for number in ring) for ring in rings) for rings in self._sides)
 
     def start_in_step(self, time_s: float) -> float:
         """Take up the cycle whose coordinated side was the last to begin. Returns when it did."""
@@ -72,6 +76,8 @@ class Coordinator:
         ahead_s, most_s = self.cycle_s - behind_s, LENGTHEN * self.cycle_s
         if min(behind_s, ahead_s) < 0.01:
             self._lay(start_s - behind_s if behind_s < ahead_s else start_s + ahead_s, self.cycle_s)
+        elif self._slack_s < 0:  # it could not stay in step, so it only keeps the cycle as short as it can
+            self._lay(start_s, self.cycle_s)
         elif self._slack_s > 0 and ceil(behind_s / self._slack_s) <= ceil(ahead_s / most_s):
             self._lay(start_s, self.cycle_s - min(behind_s, self._slack_s))
         else:

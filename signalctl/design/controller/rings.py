@@ -140,7 +140,7 @@ class Controller:
         walks = {n for n, phase in phases.items() if plan.walks_unasked(phase)}
         self._recalled = {n for n, phase in phases.items() if phase.recall != "none"}
         self._recalled |= {*walks, *self._to_max, *self._coordinated}
-        self._walks = set(filter(coordinator.has_room_to_walk, walks)) if coordinator else walks
+        self._walks = coordinator.walks if coordinator else walks
 
     def _start_cycle(self, time_s: float, start_s: float, side: int) -> None:
         if (plan := self._plan_at(time_s)) is not self._plan:
