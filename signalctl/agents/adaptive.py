@@ -104,7 +104,7 @@ class Adaptive(Agent):
         find_deciding(observation, self._deciding)
         scores = self.scores(observation, self._deciding)
         self.jams.overrule(observation, scores)
-        return choose(observation, scores)
+        return choose(observation, scores, self.jams.planned)
 
 
 @fast_kernel

@@ -116,7 +116,7 @@ class Tmrl(Agent):
         scores = self.scores(observation, None if self._masked else True)
         if self._explore:
             scores += self.rng.gumbel(size=len(scores)) * self.features.deciding[self._signal_of_phase]
-        granted = choose(observation, scores)
+        granted = choose(observation, scores, self._rule.jams.planned if self._rule else None)
         if self._masked and not self._explore:
             return granted
         first = self.network.spans["first_phase"]

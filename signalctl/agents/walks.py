@@ -11,6 +11,7 @@ from signalctl.compiled import kernel
 @kernel
 def with_walks(
     chosen: np.ndarray,
+    planned: np.ndarray,
     signals: np.ndarray,
     phases: np.ndarray,
     spans: np.ndarray,
@@ -20,7 +21,7 @@ def with_walks(
     for number in range(len(signals)):
         span, present = spans[number], signals[number].phase
         lanes, cells = all_lanes[span.first_lane : span.first_lane + span.lanes], service[span.first_service :]
-        if chosen[number] == present or not span.lanes or not lanes[-1].is_crossing:
+        if chosen[number] == present or planned[number] or not span.lanes or not lanes[-1].is_crossing:
             continue
         # A walk that started this late would hold the green for its whole length.
         if (

@@ -30,10 +30,11 @@ def findings_of(program: Program, links: Links, shown: Shown, reading: Reading, 
     }
     findings = [f"{what} ({_listed(where)})." for what, where in shortfalls.items() if where.any()]
     if hurried.any():
-        worst = np.unravel_index(np.where(hurried, kept.clearance_s - rules.clearance_s, 0).argmin(), hurried.shape)
+        kept_s, needed_s = kept.clearance_s[hurried], rules.clearance_s[hurried]
+        worst = (kept_s - needed_s).argmin()
         findings.append(
-            f"Traffic can start before a crossing is clear: at worst {kept.clearance_s[worst]:g} s after a walk "
-            f"that needs {np.ceil(rules.clearance_s[worst]):g} s ({_listed(hurried.any(axis=1))})."
+            f"Traffic can start before a crossing is clear: at worst {kept_s[worst]:g} s after a walk "
+            f"that needs {np.ceil(needed_s[worst]):g} s ({_listed(hurried.any(axis=1))})."
         )
     if program.is_placeholder:
         findings.append("Its times are placeholders, too long for any street.")

@@ -1,7 +1,8 @@
 """The signal programs in a scenario's files, and which of them is active."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from signalctl.design.timing import Cabinet
@@ -12,7 +13,14 @@ from signalctl.xml_file import elements, reading, seconds
 
 LONGEST_YELLOW_S = 10.0
 LONGEST_CYCLE_S = 300.0
-HOLD_PERIOD_S = 1.0
+MOMENT_S = 0.001  # SUMO's shortest time: later than another switch, but within the same step
+
+
+class Switches(NamedTuple):
+    times_s: tuple[float, ...]
+    period_s: float = 0
+    gradual: bool = False
+    """A procedure waits for the right moment in the cycle."""
 
 
 @dataclass(frozen=True)
@@ -27,8 +35,8 @@ class Program:
     cabinet: Cabinet | None = None
     timetable: tuple["Program", ...] = ()
     """The programs that a timetable (WAUT) switches between."""
-    imposed: bool = False
-    """A timetable or a saved state chose it, and would put it in place of any program loaded later."""
+    switches: tuple[Switches, ...] = ()
+    """When timetables or a saved state impose a program, even over one that is loaded later."""
 
     @property
     def successors(self) -> list[tuple[int, ...]]:
@@ -71,6 +79,7 @@ def read_programs(config: SumoConfig) -> dict[str, Program]:
     active: dict[str, str] = {}
     timetables: dict[str, Element] = {}
     timetable_of: dict[str, Element] = {}
+    switches: dict[str, list[Switches]] = defaultdict(list)
     for path in [config.net_file, *config.files("additional-files")]:
         with reading(path):
             for element in elements(path, ("tlLogic", "WAUT", "wautJunction")):
@@ -80,40 +89,44 @@ def read_programs(config: SumoConfig) -> dict[str, Program]:
                     signal = element.attrib["junctionID"]
                     timetable_of[signal] = timetables[element.attrib["wautID"]]
                     active[signal] = _selected_at(timetable_of[signal], config.begin_s)
+                    switches[signal].append(_switches(timetable_of[signal], element))
                 else:
                     signal, program = element.attrib["id"], _program(element, config.begin_s)
                     if not program.steps and (signal, program.id) in loaded:
                         loaded[signal, program.id] = replace(loaded[signal, program.id], offset_s=program.offset_s)
                     else:
                         loaded[signal, program.id], active[signal] = program, program.id
-    saved = _saved(config)
-    for signal, name in saved.items():
-        if ((signal, name) in loaded or name == "off") and not _holds(timetable_of.get(signal)):
+    for signal, name in _saved(config).items():
+        times_s = (time_s for own in switches[signal] for time_s in own.times_s)
+        overruled = any(0 < time_s - config.begin_s < config.step_s for time_s in times_s)
+        if ((signal, name) in loaded or name == "off") and not overruled:
             active[signal] = name
+        switches[signal].append(Switches((config.begin_s,)))
     programs = {}
     for signal, name in active.items():
         found = loaded.get((signal, name))
         if found and found.steps and "off" not in (name, found.kind):
             names = _named_in(timetable_of[signal]) if signal in timetable_of else []
             others = tuple(loaded[signal, other] for other in names if (signal, other) in loaded)
-            programs[signal] = replace(found, timetable=others, imposed=bool(names) or signal in saved)
+            programs[signal] = replace(found, timetable=others, switches=tuple(switches[signal]))
     return programs
 
 
 def taking_over(signal: str, present: Program, name: str) -> list[Element]:
-    """What must follow a further program if it is to run from the start and stay.
+    """Timetables that keep a further program running: each selects it again just after something else has switched."""
+    elements = []
+    for number, switches in enumerate(present.switches):
+        timetable = Element("WAUT", id=f"{signal}.{name}.{number}", startProg=name, refTime="0")
+        timetable.attrib |= {"period": str(switches.period_s)} if switches.period_s else {}
+        timetable.extend(Element("wautSwitch", time=f"{s + MOMENT_S:.3f}", to=name) for s in switches.times_s)
+        elements += [timetable, Element("wautJunction", wautID=timetable.attrib["id"], junctionID=signal)]
+    return elements
 
-    A timetable of our own selects it again every second, just after anything else has had its say.
-    """
-    if not present.imposed:
-        return []
-    timetable = Element("WAUT", id=f"{name} at {signal}", startProg=name, refTime="0", period=f"{HOLD_PERIOD_S:g}")
-    timetable.append(Element("wautSwitch", time="0.001", to=name))
-    return [timetable, Element("wautJunction", wautID=timetable.attrib["id"], junctionID=signal)]
 
-
-def _holds(timetable: Element | None) -> bool:
-    return timetable is not None and 0 < seconds(timetable.get("period", "0")) <= HOLD_PERIOD_S
+def _switches(timetable: Element, junction: Element) -> Switches:
+    start_s, period_s = (seconds(timetable.get(key, "0")) for key in ("refTime", "period"))
+    times_s = tuple(start_s + seconds(switch.attrib["time"]) for switch in timetable.iter("wautSwitch"))
+    return Switches(times_s, period_s, junction.get("procedure") in ("GSP", "Stretch"))
 
 
 def _saved(config: SumoConfig) -> dict[str, str]:

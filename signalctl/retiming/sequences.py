@@ -34,6 +34,8 @@ class Sequence:
 
 def sequences_of(network: Network, signal: Signal, fixed_order: bool) -> list[Sequence]:
     """The program's own if it keeps the rules, then the shield's: with every phase, and without optional ones."""
+    if any(switches.gradual for switches in signal.program.switches):
+        raise InputError(f"signal '{signal.id}': its timetable's procedure would displace a new plan; remove the WAUT")
     found = [_own(signal)]
     for phases in [signal.phases] if fixed_order else _selections(signal):
         # With fewer phases the changes differ, and may no longer fit the maximum cycle.

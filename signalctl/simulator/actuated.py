@@ -16,9 +16,8 @@ from signalctl.network.programs import Program, taking_over
 from signalctl.network.reading import read_times
 from signalctl.network.signal import Signal
 from signalctl.network.steps import GREEN, among, letters_of
-from signalctl.simulator.launch import OURS
 
-NAME = f"{OURS}actuated"
+NAME = "online"  # no timetable switches away from a program of this name
 MAX_GREEN_SHARE = 1.5  # of the fixed green; the Signal Timing Manual suggests 1.25 to 1.5
 LONGEST_GREEN_S = 60.0  # for a placeholder
 SETTINGS = {"max-gap": "3", "detector-gap": "2", "jam-threshold": "10"}
@@ -38,7 +37,10 @@ def actuated_elements(signal: Signal) -> list[Element]:
     program = _ranged(signal)
     steps = [{"duration": s.duration_s, "state": s.state, "minDur": s.min_s, "maxDur": s.max_s} for s in program.steps]
     params = [Element("param", key=key, value=value) for key, value in SETTINGS.items()]
-    logic = tl_logic(signal.id, steps, program=NAME, kind="actuated", offset_s=program.offset_s, params=params)
+    # SUMO's gap-out logic crashes at an unregulated junction, where its delay-based one does the same job.
+    nodes = {movement.getJunction() for movements in signal.links.movements for movement in movements}
+    kind = "delay_based" if any("unregulated" in node.getType() for node in nodes) else "actuated"
+    logic = tl_logic(signal.id, steps, program=NAME, kind=kind, offset_s=program.offset_s, params=params)
     return [logic, *taking_over(signal.id, signal.program, NAME)]
 
 
