@@ -10,6 +10,7 @@ MOST_BACKLOG = 10.0
 BACKLOG_KEPT = 0.7  # by a green that clears its queue
 LEFT_OVER_VEH = 3.0
 FLOW_LEARNED, FLOW_FORGOTTEN, BLOCKED_KEPT = 0.015, 0.002, 0.96  # per tick
+UNBLOCKING_VEH_S = 0.2
 GAP_S = 7  # oncoming vehicles nearer than this matter to a turner
 CLEARED_S = 3  # after a green's end, when its last vehicles have passed
 FORGET_EVERY = 16  # ticks
@@ -24,7 +25,6 @@ def learn(
     arrivals: np.ndarray,
     signals: np.ndarray,
     spans: np.ndarray,
-    service: np.ndarray,
     discharge: np.ndarray,
 ) -> None:
     for number in range(len(signals)):
@@ -41,7 +41,7 @@ def learn(
             if lane.present and not lane.green:
                 _look_beside(lane, approaches[lane.approach], lanes)
             if lane.stalled_lately or (lane.present and lane.green):
-                _measure_flow(now, tick_s, signal, span, offset, lane, service, discharge)
+                _measure_flow(now, tick_s, signal, span, offset, lane, discharge)
     if now % FORGET_EVERY == 0:
         for learned in discharge:
             learned.flow_veh_s += FLOW_FORGOTTEN * FORGET_EVERY * (learned.expected_veh_s - learned.flow_veh_s)
@@ -90,23 +90,24 @@ def _measure_flow(
     span: np.void,
     offset: int,
     lane: np.void,
-    service: np.ndarray,
     discharge: np.ndarray,
 ) -> None:
     column, step = span["first_service"] + offset, span["lanes"]
-    shown = service[column + signal["phase"] * step]
+    shown = discharge[column + signal["phase"] * step]
     steady = now > signal["settled_at"] + 1 and lane["green_s"] > 1 and not lane["failed"]
     queued = steady and lane["present"] and lane["clears_in_s"] > 3
     stalled = now > signal["settled_at"] + STANDING and lane["stalled_s"] > STANDING + 1
     lane["stalled_lately"] = False
     for cell in range(column, column + span["phases"] * step, step):
-        entry, learned = service[cell], discharge[cell]
-        green = entry.protected + entry.permissive
+        learned = discharge[cell]
         learned.blocked = 0.0 if lane["count"] or learned.blocked < 0.01 else BLOCKED_KEPT * learned.blocked
-        # A lane that stalls under this phase would stall under any that gives it no more.
-        if stalled and entry.protected <= shown.protected and green <= lane["green"] + 1e-6:
+        # A lane that stalls under this phase would stall under any that gives none of its links more.
+        if stalled and not learned.green & ~shown.green and not learned.protected & ~shown.protected:
             learned.blocked = 1.0
-        if queued and entry.protected == shown.protected and green == lane["green"]:
+        elif stalled and learned.green & ~shown.green:
+            # Its first vehicle is probably waiting for this phase, however few of the others need it.
+            learned.flow_veh_s = max(learned.flow_veh_s, UNBLOCKING_VEH_S)
+        if queued and learned.green == shown.green and learned.protected == shown.protected:
             learned.flow_veh_s += FLOW_LEARNED * (lane["count"] / tick_s - learned.flow_veh_s)
         if lane["failed"]:
             learned.flow_veh_s, learned.blocked = learned.expected_veh_s, 0.0

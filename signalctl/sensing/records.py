@@ -49,4 +49,5 @@ TRACK = record("advance lane", "cruise_m_s elsewhere overdue_kept")
 GUESS = record(reals="chance distance_m speed_m_s late_m", flags="hindered")
 ROUTE = record("lane approach", "prior share sent arrived storage length_m cruise_m_s unseen_s")
 # By service entry: the flow measured while a queue stood there, its first guess, and whether the lane stalled lately.
-DISCHARGE = record(reals="flow_veh_s expected_veh_s blocked")
+# `green` and `protected` have a bit for each of the lane's links that the phase serves so.
+DISCHARGE = record("green protected", "flow_veh_s expected_veh_s blocked")

@@ -26,7 +26,7 @@ class Sensors:
         lanes["speed_limit_m_s"] = [max(lane.road.getSpeed(), 1) for lane in network.lanes]
         lanes["storage"] = BLIND_STORAGE_VEH
         self.arrivals = np.zeros((2, len(lanes), HORIZON), np.float32)
-        self.discharge = _first_guess(network.service)
+        self.discharge = _first_guess(network)
 
         approaches = np.zeros(len(network.approaches), records.APPROACH)
         self._counting = {found[0] for approach in network.approaches for found in approach.stop_loops if found}
@@ -43,7 +43,7 @@ class Sensors:
         lights, roads = (signals, network.spans, network.service), (loops, lanes, approaches, advances, shares)
         self._reading = *roads, np.array(stop_loops, np.int64), *lights
         self._tracking = network.tick_s, *roads, tracks, guesses, self.arrivals[0]
-        self._discharging = network.tick_s, lanes, approaches, self.arrivals[0], *lights, self.discharge
+        self._discharging = network.tick_s, lanes, approaches, self.arrivals[0], signals, network.spans, self.discharge
         self._passing = (
             network.tick_s,
             lanes,
@@ -120,10 +120,17 @@ class Sensors:
         lanes["waiting_s"][crossings] = (lanes["waiting_s"][crossings] + 1) * called
 
 
-def _first_guess(service: np.ndarray) -> np.ndarray:
+def _first_guess(network: Network) -> np.ndarray:
     """On a shared lane one vehicle held at red holds all behind it, so part of a green is worth less than its part."""
+    service = network.service
     moving = service["protected"] + service["permissive"] + service["after_stop"]
     pace = service["protected"] + 0.9 * service["permissive"] - 0.5 * service["opposed"] + 0.4 * service["after_stop"]
     guess = np.zeros(len(service), records.DISCHARGE)
     guess["flow_veh_s"] = guess["expected_veh_s"] = SATURATION_VEH_S * pace * moving
+    for number, signal in enumerate(network.signals):
+        own = np.array([lane.link_shares > 0 for lane in network.lanes[network.lanes_of(number)]], np.int64)
+        bits = own.reshape(-1, signal.green.shape[1]).T
+        bits <<= bits.cumsum(axis=0) % 63
+        cells = guess[network.spans["first_service"][number] :][: len(signal.phases) * bits.shape[1]]
+        cells["green"], cells["protected"] = (signal.green @ bits).ravel(), ((signal.letters == "G") @ bits).ravel()
     return guess
