@@ -80,7 +80,7 @@ def deliver(
                     for movement, per_hour in volumes.items():
                         counted[name, movement] += per_hour * (end_s - begin_s) / 3600
         if counted:
-            check = simulate
+            check = plain_sumo if _is_fixed_time(written.design) else simulate
             if sum(counted.values()) > MOST_CHECKED and not full_check:
                 check = partial(plain_sumo, signals=False)
                 result.description.append(ROUTES_ONLY)
@@ -88,3 +88,9 @@ def deliver(
             result.fit = measure_fit(run, counted, written.turns, list(spans_s.values()))
         result.write(folder, design=DESIGN)
     return result
+
+
+def _is_fixed_time(design: Design) -> bool:
+    """Then the network's own programs show the same lights, and the control loop need not be loaded."""
+    signals = (junction for junction in design.junctions.values() if junction.phases)
+    return all([plan.pretimed for plan in junction.plans.values()] == [True] for junction in signals)

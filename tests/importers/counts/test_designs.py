@@ -166,3 +166,13 @@ def test_a_real_sheet_at_its_peak(real_data, tmp_path):
     result = import_counts(CountSource(real_data / "counts" / "bentonville.csv", ["3"]), tmp_path)
     assert sum(each.counted for each in result.fit.movements) == 3748
     assert len(result.fit.movements) == 8 and result.fit.is_good
+
+
+def test_actuated_timing_is_checked_under_the_controller(command, write, tmp_path):
+    write("time,NBT,EBT\n7:00-7:15,300,10")
+    phases = "{2: {protects: NBT, max_green: 20}, 4: {protects: EBT, max_green: 90}}"
+    approaches = "{NB: {lanes: [T]}, EB: {lanes: [T]}}"
+    write(f"units: metric\njunctions: {{main: {{approaches: {approaches}, phases: {phases}}}}}", "street.yaml")
+    done = command("import", "counts", "counts.csv", "--from", "7:00", "--to", "7:15", "--layout", "street.yaml")
+    # At its maximum greens, the plan would carry a quarter of the northbound count.
+    assert "under 5 on 2 of 2" in done.stdout, done.stdout + done.stderr
