@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection
 
 import numpy as np
+from sumolib.net import Net
+from sumolib.net.connection import Connection
 from sumolib.net.lane import Lane
 
 from signalctl.design.controller.rings import Controller
 from signalctl.design.timing import Cabinet
+from signalctl.network import roads
 from signalctl.network.links import Links
 from signalctl.network.model import Network
 from signalctl.network.placement import STOP_GAP_M, Loop
@@ -39,7 +42,7 @@ class Cabinets:
                 continue
             opposed = np.flatnonzero(links.opposed.any(axis=1)).tolist()
             self.controllers[id] = Controller(cabinet, begin_s, network.tick_s, free=id in free, opposed=opposed)
-            lanes = _calling_lanes(cabinet, links, opposed)
+            lanes = _calling_lanes(network.net, cabinet, links, opposed)
             self._spans.append((list(lanes), slice(len(groups), len(groups) + len(lanes))))
             for number, own in lanes.items():
                 loops = (loop for lane in own for loop in _loops(lane, cabinet.timing.phases[number].detection_m))
@@ -74,7 +77,7 @@ class Cabinets:
                 self._simulator.show(id, state)
 
 
-def _calling_lanes(cabinet: Cabinet, links: Links, opposed: Collection[int]) -> dict[int, dict[Lane, None]]:
+def _calling_lanes(net: Net, cabinet: Cabinet, links: Links, opposed: Collection[int]) -> dict[int, dict[Lane, None]]:
     """By phase. Whatever the timing says, each movement calls a phase that serves it, so that none is stranded."""
     phases = cabinet.timing.phases
     lanes: dict[int, dict[Lane, None]] = defaultdict(dict)
@@ -82,13 +85,21 @@ def _calling_lanes(cabinet: Cabinet, links: Links, opposed: Collection[int]) -> 
         called = [number for number, phase in phases.items() if name in phase.called_by]
         protecting = [number for number, phase in phases.items() if name in phase.protects]
         permitting = [number for number, phase in phases.items() if name in phase.permits]
+        across = any(index in opposed for index in indices)
         if not {*protecting, *permitting}.intersection(called):
-            across = any(index in opposed for index in indices)
             called += (protecting or permitting) if across else (permitting or protecting)
-        own = dict.fromkeys(movement.getFromLane() for index in indices for movement in links.movements[index])
+        movements = [movement for index in indices for movement in links.movements[index]]
+        own = dict.fromkeys(movement.getFromLane() for movement in movements)
         for number in called if own else ():
             lanes[number] |= own
+            if across and number in permitting:
+                lanes[number] |= dict.fromkeys(lane for each in movements for lane in _waiting_lanes(net, each))
     return lanes
+
+
+def _waiting_lanes(net: Net, movement: Connection) -> list[Lane]:
+    """Inside the junction, where a permitted turn waits for a gap. Agencies too carry its loop past the stop line."""
+    return roads.inner_lanes(net, movement)[:-1]
 
 
 def _loops(lane: Lane, reach_m: float) -> list[Loop]:
