@@ -18,7 +18,7 @@ from transportations_library import SignalizedIntersection
 
 import signalctl
 from signalctl.design.defaults import complete
-from signalctl.design.file import parse_design, to_yaml
+from signalctl.design.file import parse_design
 from signalctl.design.model import Design
 from signalctl.design.writer import write_design
 from signalctl.xml_file import elements
@@ -34,8 +34,11 @@ def analysed(inputs: dict[str, Any]) -> Groups:
     return json.loads(junction.lane_groups_json())
 
 
-def example(data: Path) -> tuple[Design, Groups]:
-    """Chapter 31's first problem: a quarter of an hour at an actuated signal."""
+def example(data: Path, bays: bool) -> tuple[Design, Groups]:
+    """Chapter 31's first problem: a quarter of an hour at an actuated signal.
+
+    The manual lets no queue block a bay. Without `bays`, the left lanes run the whole way, and none can here either.
+    """
     inputs = json.loads((data / "hcm" / "example-inputs.json").read_text())
     groups = analysed(inputs)
     for group, answer in zip(groups, pd.read_csv(data / "hcm" / "example-answers.csv").itertuples(), strict=False):
@@ -45,7 +48,7 @@ def example(data: Path) -> tuple[Design, Groups]:
     for each in inputs["approaches"]:
         heading, arrow, through = each["direction"], each["left_phase"], each["through_phase"]
         left, ahead, right = (f"{heading}{turn}" for turn in "LTR")
-        lanes = [f"L {each['storage_left_ft']}", "T", "TR"]
+        lanes = [f"L {each['storage_left_ft']}" if bays else "L", "T", "TR"]
         junction["approaches"][heading] = {
             "speed": each["speed_limit_mph"],
             "lanes": lanes,
@@ -165,11 +168,10 @@ def simulated(design: Design, seeds: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as scratch:
         written = write_design(design, Path(scratch, "files"))
         movement_of = {(before.split(".")[0], after): name for (_, name), (before, after) in written.turns.items()}
-        Path(scratch, "design.yaml").write_text(to_yaml(design))
         for seed in range(1, seeds + 1):
             # Running on lets the last vehicles of the period finish.
             signalctl.run(
-                Path(scratch), "shipped", seed, out=Path(scratch, "run"), overrides={"end_s": written.end_s + 600}
+                written.sumocfg, "shipped", seed, out=Path(scratch, "run"), overrides={"end_s": written.end_s + 600}
             )
             for trip in elements(Path(scratch, "run", "tripinfo.xml"), ("tripinfo",)):
                 lanes = tuple(trip.attrib[key].rpartition("_")[0] for key in ("departLane", "arrivalLane"))
@@ -202,7 +204,8 @@ def rows(name: str, design: Design, groups: Groups, seeds: int) -> list[dict[str
 
 if __name__ == "__main__":
     data = Path(sys.argv[1])
-    table = rows("example", *example(data), 2 * SEEDS)
+    table = rows("example", *example(data, bays=False), 2 * SEEDS)
+    table += rows("example-with-bays", *example(data, bays=True), 2 * SEEDS)
     table += rows("permitted lefts", permitted_lefts(data), by_the_manual(permitted_lefts(data)), SEEDS)
     for seed in range(101, 101 + int(sys.argv[2] if sys.argv[2:] else 12)):
         table += rows(f"drawn {seed}", drawn(seed), by_the_manual(drawn(seed)), SEEDS // 2)

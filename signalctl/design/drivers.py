@@ -20,13 +20,15 @@ WAITING_M = 9.5  # past the stop line: room for the two turners that leave as th
 # A discharging queue has headways of the time gap, plus a length over its speed, plus a little for dawdling.
 SPACING_M, DAWDLING_S = 8.5, 0.04
 STANDING_GAP_M = 2.5
+# Little dawdling and spread of speeds, which would count as delay. People are passed once they are 2 m off.
+DRIVER = {"sigma": 0.2, "speedDev": 0.05, "jmCrossingGap": 2}
 SIGHT_M = 60  # a turner who sees no oncoming traffic from here does not slow for it
 SHORTEST_TIME_GAP_S = 1.0  # SUMO's step
 HEAVY_EXTRA_S = 1.1
 # SUMO's turner wants the junction to itself for this long, plus `jmTimegapMinor`, though the paths meet only briefly.
 CROSSING_S = 5.25
 # Such a driver darts off, expects oncoming traffic to ease up if need be, and uses the start of the yellow.
-GAP_TAKER = {"accel": 3.5, "sigma": 0, "impatience": 1, "jmDriveAfterYellowTime": 1}
+GAP_TAKER = {"accel": 3.5, "sigma": 0, "impatience": 1, "jmDriveAfterYellowTime": 2}
 
 
 class Driver(NamedTuple):
@@ -97,7 +99,7 @@ class Mix(NamedTuple):
         )
 
     def vehicle_types(self, name: str) -> Element:
-        car = {"tau": self.tau, "minGap": self.gap_m, "accel": self.accel, "sigma": 0.2, "speedDev": 0.05}
+        car = {"tau": self.tau, "minGap": self.gap_m, "accel": self.accel, **DRIVER}
         if self.critical_gap_s:
             car |= GAP_TAKER | {"jmTimegapMinor": self.critical_gap_s - CROSSING_S}
         heavy = car | {"tau": self.tau + HEAVY_EXTRA_S, "accel": 0.6 * car["accel"], "length": 12}
