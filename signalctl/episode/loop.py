@@ -27,6 +27,7 @@ from signalctl.simulator.additions import write_additions
 from signalctl.simulator.incidents import Incidents, lanes_of
 from signalctl.simulator.simulator import Backend, Simulator
 from signalctl.simulator.truth import Truth
+from signalctl.simulator.unseen import Unseen
 
 if TYPE_CHECKING:
     from signalctl.driving.fleet import FleetModels
@@ -158,6 +159,7 @@ class ControlLoop:
         """From SUMO's start to its close."""
         self.simulator = Simulator(config, settings | dict(options or {}), log, len(sensed), backend, gui)
         self.cabinets.connect(self.simulator)
+        self._unseen = Unseen(sensed, self.simulator.api)
         self.truth = Truth(network, self.simulator.api)
         self.incidents = Incidents(config.incidents, network.net, self.simulator.api)
         self.fleet = site.fleet and site.fleet.start(self.simulator.api, seed, config.tick_s)
@@ -200,6 +202,7 @@ class ControlLoop:
     def _sense(self, start_s: float, end_s: float, events: np.ndarray) -> None:
         observation = self.observation
         observation.time_s, observation.tick = end_s, self.shield.tick
+        events = self._unseen.added_to(events, observation.tick, start_s, end_s)
         if self._faults:
             events = self._faults.apply(start_s, events)
         self.sensors.update(start_s, end_s, observation.tick, events)
