@@ -19,6 +19,7 @@ from signalctl.network.steps import GREEN, among, letters_of
 
 NAME = "online"  # no timetable switches away from a program of this name
 MAX_GREEN_SHARE = 1.5  # of the fixed green; the Signal Timing Manual suggests 1.25 to 1.5
+LEAST_EXTENSION_S = 10.0
 LONGEST_GREEN_S = 60.0  # for a placeholder
 SETTINGS = {"max-gap": "3", "detector-gap": "2", "jam-threshold": "10"}
 
@@ -71,7 +72,8 @@ def _ranged(signal: Signal) -> Program:
         if step.is_change or not among(traffic[at], GREEN).any() or step.duration_s <= MIN_GREEN_S:
             continue
         min_s = min(step.duration_s, stated.min_s or MIN_GREEN_S)
-        max_s = stated.max_s or round(step.duration_s + (MAX_GREEN_SHARE - 1) * sum(steps[a].duration_s for a in stage))
+        extension_s = max(LEAST_EXTENSION_S, (MAX_GREEN_SHARE - 1) * sum(steps[own].duration_s for own in stage))
+        max_s = stated.max_s or round(step.duration_s + extension_s)
         steps[at] = replace(step, min_s=min_s, max_s=max(min_s, max_s))
         steps[at] = replace(
             steps[at], min_s=min(step.duration_s, min_s + shortfall_s(replace(program, steps=tuple(steps))))

@@ -10,6 +10,7 @@ from signalctl.scenario.spec import load
 from signalctl.sensing.observation import Observation
 from signalctl.sensing.sensors import Sensors
 from signalctl.shield.audit import read_log
+from signalctl.xml_file import elements
 
 PROGRAM = [("GGgrrrGGgrrr", 30), ("yyyrrryyyrrr", 4), ("rrrGGgrrrGGg", 30), ("rrryyyrrryyy", 4)]
 
@@ -77,3 +78,15 @@ def test_turners_get_their_arrow_even_when_the_maximum_cycle_ends_their_green(cr
         shield.apply(choose(seen, np.array([2.0, 0, 1])))
         seen.tick = shield.tick
     assert seen.phase[0] == 1 and seen.tick > 30
+
+
+@pytest.mark.parametrize("agent", ["adaptive", "tmrl"])
+def test_a_turner_who_blocks_a_shared_lane_soon_gets_the_arrow(cases, tmp_path, agent):
+    result = run_episode(load(cases / "shared-lane/s.sumocfg", {"end_s": 400}), agent, 1, tmp_path / "out")
+    turner = next(trip for trip in elements(tmp_path / "out/tripinfo.xml", ("tripinfo",)) if trip.get("id") == "l")
+    assert float(turner.get("waitingTime")) < 20 and result["delay_s"] < 10
+
+
+def test_a_car_that_starts_on_the_loop_is_seen(cases, tmp_path):
+    result = run_episode(load(cases / "shared-lane/on_loop.sumocfg", {"end_s": 200}), "tmrl", 1, tmp_path / "out")
+    assert result["delay_s"] < 10

@@ -1,3 +1,5 @@
+from itertools import accumulate
+
 import pytest
 
 from signalctl.episode import safety
@@ -70,3 +72,30 @@ def test_violations_come_from_what_sumo_showed(crossroads):
         figures = safety.figures(loop)
     assert figures["violations_by_rule"] == {"yellow": 6}
     assert figures["longest_red_s"] == 34
+
+
+ARROWS, WALK, THROUGH = "srrGsrrsrrGsrrrrrr", "gGGgsrrgGGgsrrrGrG", "gGGgsrrgGGgsrrrrrr"
+ENDING, ALL_RED, CROSS = "yyyysrryyyysrrrrrr", "srrrsrrsrrrsrrrrrr", "srrrgGgsrrrgGgrrrr"
+CLEAR, CROSS_CLEAR = [(ENDING, 5), (ALL_RED, 2)], [("srrryyysrrryyyrrrr", 4), (ALL_RED, 2)]
+PROTECTING = [("yyygsrryyygsrrrrrr", 5), ("srrgsrrsrrgsrrrrrr", 2)]
+
+
+@pytest.mark.parametrize(
+    ("rules", "shown", "presses"),
+    [
+        (set(), [(ALL_RED, 1), (WALK, 7), (THROUGH, 2), *CLEAR, (CROSS, 9)], [(0, 15)]),
+        ({"pedestrian_clearance"}, [(WALK, 7), *CLEAR, (CROSS, 9)], []),
+        ({"walk"}, [(ALL_RED, 1), (WALK, 6), (THROUGH, 20)], []),
+        ({"walk_due"}, [(THROUGH, 50), *CLEAR, (CROSS, 9), *CROSS_CLEAR] * 2, [(5, 14)]),
+        ({"min_arrow"}, [(THROUGH, 9), *PROTECTING, (ARROWS, 1), ("srrysrrsrrysrrrrrr", 4)], []),
+        ({"red_revert"}, [(THROUGH, 9), (ENDING, 5), (ALL_RED, 1), (THROUGH, 9)], []),
+        ({"red_revert"}, [(THROUGH, 9), (ENDING, 5), (THROUGH, 9)], []),
+        ({"arrow_clearance"}, [(ARROWS, 9), ("srrgsrrsrrgsrrrrrr", 5), (THROUGH, 9)], []),
+        ({"yellow"}, [(THROUGH, 9), ("yyyysrryyyysrrrrrr", 4), ("yyyrsrryyyrsrrrrrr", 1), (ALL_RED, 9)], []),
+    ],
+)
+def test_a_planted_fault_with_arrows_or_walks_is_caught(cases, rules, shown, presses):
+    (signal,) = Site.of(load(cases / "dual-ring/static.sumocfg")).network.signals
+    *starts_s, end_s = accumulate((duration_s for _, duration_s in shown), initial=0)
+    log = list(zip(starts_s, (state for state, _ in shown), strict=True))
+    assert {violation.rule for violation in audit(signal, log, end_s, presses=presses).violations} == rules

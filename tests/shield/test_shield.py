@@ -1,4 +1,5 @@
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -26,6 +27,11 @@ ODD = [
     "hiking/hiking",
     "ramp",
     "square",
+]
+CASES = Path(__file__).parents[1] / "cases"
+USERS = [
+    *("dual-ring/nema", "dual-ring/static", "junction/unreg", "walk/walk", "shared-lane/s"),
+    *(f"programs/{name}" for name in ("nema_leadlag", "nema_yellows", "placeholder", "two_greens", "fraction")),
 ]
 TWO_PHASES = [
     ("GGgrrrGGgrrr", 30),
@@ -106,6 +112,13 @@ def test_hostile_requests_break_no_rule_where_links_are_never_green(tmp_path, bu
     # This network's own configuration has an option that SUMO no longer knows.
     (tmp_path / "x.sumocfg").write_text(f'<configuration><net-file value="{GAME}/bs3d/bs.net.xml"/></configuration>')
     assert_no_violation(site_of(tmp_path / "x.sumocfg"), bursts)
+
+
+@pytest.mark.parametrize("name", USERS)
+@settings(max_examples=6)
+@given(bursts=BURSTS, order=st.sampled_from(["free", "fixed"]), combined=st.booleans())
+def test_hostile_requests_break_no_rule_on_users_programs(name, bursts, order, combined):
+    assert_no_violation(site_of(CASES / f"{name}.sumocfg", phase_order=order, combine_phases=combined), bursts)
 
 
 @settings(max_examples=40)
