@@ -63,7 +63,7 @@ class Observation:
 
 def _read_only(array: np.ndarray) -> np.ndarray:
     """A live view that cannot be made writable again, as one with only its flag cleared could."""
-    return np.ndarray(array.shape, array.dtype, array.reshape(-1).view(np.uint8).data.toreadonly())
+    return np.frombuffer(array.reshape(-1).view(np.uint8).data.toreadonly(), array.dtype).reshape(array.shape)
 
 
 @kernel

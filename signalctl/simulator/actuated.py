@@ -21,7 +21,7 @@ NAME = "online"  # no timetable switches away from a program of this name
 MAX_GREEN_SHARE = 1.5  # of the fixed green; the Signal Timing Manual suggests 1.25 to 1.5
 LEAST_EXTENSION_S = 10.0
 LONGEST_GREEN_S = 60.0  # for a placeholder
-SETTINGS = {"max-gap": "3", "detector-gap": "2", "jam-threshold": "10"}
+SETTINGS = {"max-gap": "2", "detector-gap": "1", "jam-threshold": "5"}
 
 
 def as_actuated(signal: Signal) -> Signal:

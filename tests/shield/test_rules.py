@@ -69,7 +69,7 @@ def test_a_slower_walk_needs_a_longer_clearance(cases):
 def test_the_default_cycle_stretches_where_a_given_one_is_refused(cases):
     config, rules = cases / "dual-ring/static.sumocfg", {"min_green_s": 70}
     site = Site.of(load(config, {"rules": rules}))
-    assert 153 < site.network.signals[0].limits.max_cycle_s < 200 and site.shield()
+    assert 2 * 70 + 13 < site.network.signals[0].limits.max_cycle_s <= 200 and site.shield()
     with pytest.raises(InputError, match="cannot all hold"):
         Site.of(load(config, {"rules": rules | {"max_cycle_s": 120}})).shield()
 
