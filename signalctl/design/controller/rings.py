@@ -150,14 +150,17 @@ class Controller:
                 self._wait_at_barrier(ring, time_s, reason)
 
     def _wait_at_barrier(self, ring: Ring, time_s: float, reason: Reason) -> None:
-        """A green that is over stays on, unless a phase with dual entry follows it or it has been forced off."""
+        """A green that is over stays on, but for a later phase with dual entry, or a force-off if it has none."""
         coordinator = self._mode.coordinator
-        if not ring.ahead or ring.green in self._mode.coordinated or self._phases[ring.green].dual_entry:
+        if not ring.ahead or ring.green in self._mode.coordinated:
+            return
+        rests = self._phases[ring.green].dual_entry
+        if rests and reason != "force-off":
             return
         for following in ring.ahead:
             if self._phases[following].dual_entry and (not coordinator or time_s <= coordinator.closes_s[following]):
                 ring.next = following
-        if ring.next or reason == "force-off":
+        if ring.next or (reason == "force-off" and not rests):
             ring.ending = time_s, reason
 
     def _cross(self, time_s: float, reasons: list[Reason | None]) -> bool:

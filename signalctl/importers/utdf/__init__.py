@@ -1,5 +1,6 @@
 """Synchro's UTDF export, as a design."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from pydantic import ValidationError
 from signalctl.design.defaults import completed
 from signalctl.design.file import parse_design
 from signalctl.design.model import Design
+from signalctl.design.names import clock
 from signalctl.errors import InputError
 from signalctl.importers.utdf.checks import check_junction
 from signalctl.importers.utdf.file import Utdf
@@ -18,8 +20,8 @@ from signalctl.importers.utdf.streets import CONTROL, SIGNAL, Streets
 from signalctl.importers.utdf.timing import Controller, shared_controllers
 from signalctl.yaml_file import describe
 
-# A file's ScenarioTime is often just when it was made, so the run starts at the master clock's zero.
-PERIOD, PERIOD_TIMES, WARMUP_S = "peak", "00:10-01:10", 600
+PERIOD = "peak"
+WARMUP_STEP_S, WARMUP_STEP_M, LONGEST_WARMUP_S = 300, 2500, 900
 
 
 def read_utdf(path: Path, junctions: Sequence[str] = ()) -> tuple[Design, list[str]]:
@@ -38,16 +40,25 @@ def read_utdf(path: Path, junctions: Sequence[str] = ()) -> tuple[Design, list[s
             untimed.difference_update(present)
     for node in sorted(untimed):
         notes.add("Signals with no timing in the file were given a default plan", node)
+    # A file's ScenarioTime is often just when it was made, so the run starts at the master clock's zero.
+    warmup_s = _warmup_s(streets)
     whole = {
         "name": path.stem,
         "units": "metric" if utdf.metric else "us",
-        "periods": {PERIOD: PERIOD_TIMES},
-        "warmup": WARMUP_S,
+        "periods": {PERIOD: f"{clock(warmup_s)}-{clock(warmup_s + 3600)}"},
+        "warmup": warmup_s,
         "trucks": trucks,
         "junctions": {str(node): junction for node, junction in keys.items()},
     }
     design, mended, *_ = completed(parse_design(whole, str(path)), str(path), mend=True)
     return design, notes.lines() + mended
+
+
+def _warmup_s(streets: Streets) -> int:
+    """About as long as it takes to drive across."""
+    east, north = zip(*map(streets.at, streets.legs), strict=True)
+    across_m = math.hypot(max(east) - min(east), max(north) - min(north)) * streets.utdf.unit_m
+    return min(WARMUP_STEP_S * (1 + int(across_m // WARMUP_STEP_M)), LONGEST_WARMUP_S)
 
 
 def _chosen(utdf: Utdf, junctions: Sequence[str], controllers: dict[int, list[int]], notes: Notes) -> list[int]:
