@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import pairwise
 
 from signalctl.design import names
@@ -42,6 +43,7 @@ class Layout:
         self.outbound: dict[Leg, Road] = {}
         """Where a street is one-way, the other way is at most a footpath."""
         self._node_of: dict[Leg, Node] = {}
+        self._lanes = cache(self._lanes_of)
         centres = [junction.at or (0, 0) for junction in design.junctions.values()]
         self._origin = min(x for x, _ in centres), min(y for _, y in centres)
         self.places = {name: self._place(name, legs) for name, legs in find_legs(design).items()}
@@ -94,7 +96,7 @@ class Layout:
             ends = self._node_of[leg], self._node_of[following]
             Road(*ends, lanes, math.sqrt(3 * radius_m), priority=3, id=ends[0].id, circulates=True, bends=bends)
 
-    def _lanes(self, leg: Leg) -> list[Lane]:
+    def _lanes_of(self, leg: Leg) -> list[Lane]:
         """From the kerb inwards, with bays in metres. A channelised turn has a slip lane to itself."""
         lanes = [Lane(turns=lane.turns, bay=lane.bay and lane.bay * self.design.unit_m) for lane in leg.lanes]
         lanes = lanes[::-1] if self.design.drive_on == "right" else lanes

@@ -242,10 +242,12 @@ class _Phasing:
 
     def _clashes(self) -> Iterator[tuple[int, str, int, str]]:
         """Each protected movement and its phase, with a stream of a better right of way that it would meet."""
-        for number in self.phases:
-            for other in self._beside(number):
-                rivals = (*self.phases[other].crosswalks, *self.phases[other].protects)
-                for name, rival in product(self.phases[number].protects, rivals):
+        for number, phase in self.phases.items():
+            for other, name in product(self._beside(number), phase.protects):
+                rivals = [*self.phases[other].crosswalks, *self.phases[other].protects]
+                if self.signal.movements[name].turn == "back":  # in SUMO, nobody gives way to a U-turn
+                    rivals += [*self.phases[other].permits, *self.signal.at_rest]
+                for rival in rivals:
                     if conflict(self.streams[name], self.streams[rival]) and self._rank(rival) < self._rank(name):
                         yield number, name, other, rival
 
@@ -259,11 +261,8 @@ class _Phasing:
             movement, met, phase = self.signal.movements[name], self.streams[rival], self.phases[number]
             if name not in phase.protects:
                 continue
-            if (
-                isinstance(met, Movement)
-                and movement.turn != "back"
-                and (movement.target is not met.target or (met.turn == "straight" and movement.turn != "right"))
-            ):
+            merges = isinstance(met, Movement) and movement.target is met.target
+            if isinstance(met, Movement) and not merges and movement.turn != "back":
                 where = "" if other == number else f" in phase {other}, which may run beside it"
                 cause = f"phase {number} protects {name}, which crosses {rival}{where}"
                 self._fault(f"phases.{number}.protects", cause, "it gives way")

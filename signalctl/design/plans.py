@@ -1,12 +1,12 @@
 """The plans that a design leaves out: one for each period, with a common cycle and offsets along a corridor."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from signalctl.design import names
 from signalctl.design.layout import Layout
-from signalctl.design.model import Design
+from signalctl.design.model import Design, DesignError
 from signalctl.design.offsets import Link, find_links, find_offsets
 from signalctl.design.signals import Signal
 from signalctl.design.splits import Splitter
@@ -67,9 +67,12 @@ def fill_plans(layout: Layout, signals: Sequence[Signal], assumed: Collection[Si
         for signal, cycle_s in _cycles_s(splitters, links).items():
             plan, splitter = plans[signal], splitters[signal]
             if plan.splits.keys() != signal.timing.phases.keys():
-                splits = splitter.splits(cycle_s, f"{signal.key}.plans.{name}")
+                if (needed_s := splitter.shortest_cycle_s(walks=False)) > cycle_s:
+                    cause = f"its splits, minimum greens and clearances need {needed_s:g} s, not {cycle_s:g} s"
+                    raise DesignError(f"{signal.key}.plans.{name}.cycle: {cause}")
+                splits = splitter.splits(cycle_s)
                 plans[signal] = plan.model_copy(update={"cycle": float(cycle_s), "splits": splits})
-                if (load := splitter.volume_to_capacity(cycle_s)) > 1:
+                if (load := splitter.volume_to_capacity(splits, cycle_s)) > 1:
                     notes.append(f"Junction {signal.name} is over capacity in plan {name}, with a v/c of {load:.2f}.")
         for signal, offset_s in find_offsets(plans, links, volumes).items():
             _retime(
@@ -85,23 +88,34 @@ def _retime(signal: Signal, **keys: Any) -> None:
 
 
 def _design_volumes(design: Design, signal: Signal, periods: list[str]) -> dict[str, float]:
-    """Each movement's busiest hour among these periods."""
-    spans = [design.span_s(period) for period in periods]
-    volumes: dict[str, float] = {}
-    for begin_s, _ in spans:
-        hour = {
-            p: min(end, begin_s + 3600) - start
-            for p, (start, end) in zip(periods, spans, strict=True)
-            if 0 <= start - begin_s < 3600
-        }
-        # The last minutes of a longer count are no hour of their own.
-        if volumes and sum(hour.values()) < 3600 and not design.is_named(next(iter(hour))):
-            continue
-        for place in signal.places:
-            for own in place.movements:
-                vehicles = sum(place.junction.volumes.get(p, {}).get(own, 0) * seconds for p, seconds in hour.items())
-                name = signal.name_of(place, own)
-                volumes[name] = max(volumes.get(name, 0), vehicles / sum(hour.values()))
+    """Each movement's busiest hour among these periods, over the peak-hour factor where short periods show one."""
+    spans = {period: design.span_s(period) for period in periods}
+
+    def rates(counts: list[dict[str, float]], window_s: int) -> Iterator[dict[str, float]]:
+        """By movement, over each run of periods that fills the window, and over the first whether it does or not."""
+        for index, (begin_s, _) in enumerate(spans.values()):
+            inside = zip(list(spans.values())[index:], counts[index:], strict=True)
+            parts = [
+                (min(end, begin_s + window_s) - start, count)
+                for (start, end), count in inside
+                if start < begin_s + window_s
+            ]
+            total_s = sum(seconds for seconds, _ in parts)
+            if not index or total_s >= window_s or design.is_named(periods[index]):
+                yield {
+                    name: sum(s * count.get(name, 0) for s, count in parts) / total_s
+                    for _, own in parts
+                    for name in own
+                }
+
+    volumes = {}
+    for place in signal.places if periods else ():
+        counts = [place.junction.volumes.get(period, {}) for period in periods]
+        hours, quarters = list(rates(counts, 3600)), rates(counts, 900)
+        hour_vph, quarter_vph = (max(sum(rate.values()) for rate in each) for each in (hours, quarters))
+        peaking = quarter_vph / hour_vph if hour_vph else 1
+        for own in place.movements:
+            volumes[signal.name_of(place, own)] = peaking * max(hour.get(own, 0) for hour in hours)
     return volumes
 
 
@@ -127,7 +141,7 @@ def _fill_max_greens(design: Design, signal: Signal) -> None:
     if all(phase.max_green is not None for phase in phases.values()):
         return
     splitter = Splitter(design, signal, _design_volumes(design, signal, list(design.spans_s)), Plan())
-    splits = splitter.splits(splitter.cycle_s, signal.key)
+    splits = splitter.splits(splitter.cycle_s)
     usual_s = {
         n: max(math.ceil(MAX_GREEN_FACTOR * (splits[n] - p.clearance_s)), LEAST_MAX_GREEN_S) for n, p in phases.items()
     }

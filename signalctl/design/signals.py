@@ -31,6 +31,8 @@ class Signal:
                     self.at_rest[name] = "s" if approach.channelised == "stop" else "g"
                 elif movement.turn == "right" and approach.right_on_red:
                     self.at_rest[name] = "s"
+        if self.slips == self.movements.keys():  # a signal must have something to control
+            self.slips, self.at_rest = set(), {}
 
     @property
     def name(self) -> str:

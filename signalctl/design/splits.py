@@ -4,12 +4,13 @@ import math
 from collections.abc import Mapping, Sequence
 
 from signalctl.design import capacity, webster
-from signalctl.design.model import Design, DesignError
+from signalctl.design.model import Design
 from signalctl.design.signals import Signal
 from signalctl.design.streets import Movement, conflict
 from signalctl.design.timing import Plan
 
 CYCLE_RANGE_S, CYCLE_STEP_S = (60, 150), 5
+FULLEST = 0.85  # volume over capacity
 SNEAKERS_VPH = capacity.SNEAKERS * 3600 / 120  # in a long cycle
 ARROW_SHARE = 0.6  # of a turn that is both protected and permitted
 
@@ -32,41 +33,53 @@ class Splitter:
 
     @property
     def cycle_s(self) -> int:
+        """Webster's, or longer where minimum greens would leave another phase too little."""
         ratios = [self.ratios[number] for number in self.critical]
         best_s = webster.cycle_s(ratios, self._sum(self.lost_s, self.critical), *CYCLE_RANGE_S)
-        return CYCLE_STEP_S * math.ceil(max(best_s, self.shortest_cycle_s(walks=True)) / CYCLE_STEP_S)
+        cycle_s = CYCLE_STEP_S * math.ceil(max(best_s, self.shortest_cycle_s(walks=True)) / CYCLE_STEP_S)
+        while cycle_s < CYCLE_RANGE_S[1] and self.volume_to_capacity(self.splits(cycle_s), cycle_s) > FULLEST:
+            cycle_s += CYCLE_STEP_S
+        return cycle_s
 
     def shortest_cycle_s(self, walks: bool) -> float:
         least_s = self._least_s(walks)
         return sum(max(self._sum(least_s, side) for side in sides) for sides in self.barriers)
 
-    def volume_to_capacity(self, cycle_s: float) -> float:
-        """Of the critical lanes, if the time is shared well."""
-        return self._sum(self.ratios, self.critical) * cycle_s / max(cycle_s - self._sum(self.lost_s, self.critical), 1)
+    def volume_to_capacity(self, splits: Mapping[int, float], cycle_s: float) -> float:
+        """Of the fullest phase among these."""
+        return max(self.ratios[n] * cycle_s / max(split - self.lost_s[n], 1) for n, split in splits.items())
 
-    def splits(self, cycle_s: float, key: str) -> dict[int, float]:
+    def splits(self, cycle_s: float) -> dict[int, float]:
         """The plan's own splits stand. The others cover their walks, if the cycle has room for that."""
-        if (needed_s := self.shortest_cycle_s(walks=False)) > cycle_s:
-            cause = f"the splits, minimum greens and clearances need {needed_s:g} s, but the cycle is {cycle_s:g} s"
-            raise DesignError(f"{key}: {cause}")
-        least_s = self._least_s(walks=self.shortest_cycle_s(walks=True) <= cycle_s)
-        longest = [max(sides, key=lambda side: self._sum(self.ratios, side)) for sides in self.barriers]
-        lengths_s = _share(
-            cycle_s,
-            [max(self._sum(least_s, side) for side in sides) for sides in self.barriers],
-            [self._sum(self.lost_s, side) for side in longest],
-            [self._sum(self.ratios, side) for side in longest],
-            [not any(set(side) <= self.plan.splits.keys() for side in sides) for sides in self.barriers],
-        )
-        splits: dict[int, float] = {}
-        for sides, length_s in zip(self.barriers, lengths_s, strict=True):
+        splits = self._least_s(walks=self.shortest_cycle_s(walks=True) <= cycle_s)
+        spare_s = cycle_s
+        for sides in self.barriers:
+            length_s = max(self._sum(splits, side) for side in sides)
+            spare_s -= length_s
             for side in sides:
-                least, lost, ratios = [
-                    [values[number] for number in side] for values in (least_s, self.lost_s, self.ratios)
-                ]
-                shared = _share(length_s, least, lost, ratios, [number not in self.plan.splits for number in side])
-                splits |= dict(zip(side, shared, strict=True))
-        return dict(sorted((splits | self.plan.splits).items()))
+                self._lengthen(splits, side, length_s - self._sum(splits, side))
+        given = self.plan.splits.keys()
+        free = [sides for sides in self.barriers if not any(given >= set(side) for side in sides)]
+        free = free or [sides for sides in self.barriers if not all(given >= set(side) for side in sides)]
+
+        def need(sides: list[Side]) -> tuple[float, float]:
+            own = {number: splits[number] for side in sides for number in side if number not in given}
+            return self.volume_to_capacity(own, cycle_s), -self._sum(splits, sides[0])
+
+        # Each second goes to the barrier with the fullest phase.
+        while spare_s > 0.005:
+            for side in max(free, key=need):
+                self._lengthen(splits, side, min(spare_s, 1))
+            spare_s -= 1
+        return {number: round(float(splits[number]), 2) for number in sorted(splits)}
+
+    def _lengthen(self, splits: dict[int, float], side: Side, by_s: float) -> None:
+        if free := [number for number in side if number not in self.plan.splits]:
+            before_s = [int(splits[number]) - self.lost_s[number] for number in free]
+            after_s = webster.greens_s([self.ratios[number] for number in free], sum(before_s) + int(by_s), before_s)
+            for number, before, after in zip(free, before_s, after_s, strict=True):
+                splits[number] += after - before
+            splits[free[-1]] += by_s % 1
 
     @staticmethod
     def _sum(values: Mapping[int, float], numbers: Sequence[int]) -> float:
@@ -111,18 +124,3 @@ class Splitter:
                 queue = min(queue, 1) if movement.has_own_lanes and waiting else 0
                 loads[movement] = max(loads[movement], queue + (1 - queue) * waiting)
         return capacity.flow_ratio(loads)
-
-
-def _share(
-    total_s: float, least_s: Sequence[float], lost_s: Sequence[float], ratios: Sequence[float], free: Sequence[bool]
-) -> list[float]:
-    """Lengths that add up to `total_s`. Only those that are `free` grow, unless none is."""
-    growing = [index for index in range(len(free)) if free[index] or not any(free)]
-    least_greens_s = [int(least_s[index] - lost_s[index]) for index in growing]
-    spare_s = int(total_s - sum(least_s))
-    greens_s = webster.greens_s([ratios[index] for index in growing], sum(least_greens_s) + spare_s, least_greens_s)
-    lengths_s = list(least_s)
-    for index, least, green_s in zip(growing, least_greens_s, greens_s, strict=True):
-        lengths_s[index] += green_s - least
-    lengths_s[growing[-1]] += total_s - sum(lengths_s)
-    return [round(float(length_s), 2) for length_s in lengths_s]

@@ -13,6 +13,8 @@ from signalctl.design.streets import LANE_WIDTH_M, Crossing, Movement, Node, Poi
 from signalctl.design.sumo_files import copy_network, element, write_config, write_xml
 from signalctl.sumo_tools import run_tool
 
+TURN_OUT_M = 18  # a left turn has straightened out this far from its corner
+
 
 class Program(NamedTuple):
     """One controller's `tlLogic`. Its states have a letter for each link of its nodes, then one for each crossing."""
@@ -157,7 +159,7 @@ def _late_turn(movement: Movement, from_lane: int, to_lane: int) -> list[Point]:
     # The two lanes' lines meet this far past the centre.
     past_m = ((exit_ - entry) / onward).imag / (ahead / onward).imag
     corner, before_m = entry + past_m * ahead, max(source.setback_m + past_m - 0.6 * (movement.waiting_m or 0), 1)
-    start, end = corner - before_m * ahead, corner + min(before_m, 12) * onward
+    start, end = corner - before_m * ahead, corner + min(before_m, TURN_OUT_M) * onward
     curve = [(1 - t) ** 2 * start + 2 * t * (1 - t) * corner + t**2 * end for t in (step / 6 for step in range(7))]
     # netconvert cuts it to the junction's outline.
     return [(point.real, point.imag) for point in (start - 50 * ahead, *curve, end + 50 * onward)]
