@@ -73,7 +73,8 @@ def default_limits(program: Program, reading: Reading, links: Links, shown: Show
     yellow_s, arrow_yellow_s = (_first_of(*s, by_speed_s) for s in ((after_g, after_arrow), (after_arrow, after_g)))
 
     gaps_s = np.where(given.clearance_s < LONGEST_CLEARANCE_S, given.clearance_s, np.nan)
-    to_rivals_s = np.fmin.reduce(np.where(rivals, gaps_s.clip(0), np.nan), axis=1)
+    # A foe that starts during the yellow moves with the link too, so no clearance is borrowed from it.
+    to_rivals_s = np.fmin.reduce(np.where(rivals & (gaps_s >= 0), gaps_s, np.nan), axis=1)
     usual_s = _first_of(to_rivals_s, reading.all_red_s if reading.all_red_s <= LONGEST_ALL_RED_S else 0.0)[:, None]
     clearance_s = _first_of(gaps_s, usual_s)
     # A foe that also moves beside the link has a gap of its own after the arrow, or else waits as a rival would.
@@ -84,7 +85,8 @@ def default_limits(program: Program, reading: Reading, links: Links, shown: Show
 
     walking_s = links.crossing_m / walk_m_s
     if program.cabinet:  # Its flashing don't-walk is a clearance, where a fixed program's gap is only a leftover.
-        walking_s = np.maximum(walking_s, np.where(rivals, given.clearance_s, 0).max(axis=1))
+        timed = rivals & np.isfinite(given.clearance_s)
+        walking_s = np.maximum(walking_s, np.where(timed, given.clearance_s, 0).max(axis=1))
     clearance_s[crossing] = np.where(shown.both_priority, -np.inf, walking_s[:, None])[crossing]
 
     return Limits(

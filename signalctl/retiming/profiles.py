@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from signalctl.compiled import jit, record
+from signalctl.design.capacity import CRITICAL_GAP_S, gap_share
 
 LANE = record("signal first_turn end_turn first_feed end_feed", "flow_veh_s storage_veh")
 TURN = record("lane link first_foe end_foe", "share headway_s")
@@ -17,12 +18,13 @@ RED, YELLOW, YIELD, PRIORITY = range(4)
 
 FIRST_GREEN_SECOND, SECOND_GREEN_SECOND, FIRST_YELLOW_SECOND = 0.3, 0.8, 0.6  # parts of the saturation flow
 DISPERSION = 0.15
-CRITICAL_GAP_S = 4.5
 SNEAKING = 0.12  # the part of its saturation flow that a turn keeps against any stream, by waiting in the junction
 STOP_S = 4.0  # lost in braking and speeding up
 RANDOMNESS = 0.4  # the manual's k x I
 SPILLBACK_WEIGHT = 2.0  # a vehicle that stands in the junction behind holds up others
 SHORTEST_COMMON_S = 10  # two cycles with no longer common part drift past each other
+
+_gap_share = jit(gap_share)
 
 
 @jit
@@ -93,7 +95,7 @@ def _capacity(
                     foe = turns[foes[number]]
                     if lights[foe.link, second] == PRIORITY:
                         against_veh_s += leaving[foe.lane, second] * lanes[foe.lane].flow_veh_s * foe.share
-                pace = min(pace, max(SNEAKING, 0.9 * math.exp(-CRITICAL_GAP_S * against_veh_s)))
+                pace = min(pace, max(SNEAKING, 0.9 * _gap_share(3600 * against_veh_s, CRITICAL_GAP_S)))
             open_share[second] += turn.share
             capacity[second] += turn.share * turn.headway_s / pace
     unblocked = 1.0

@@ -68,11 +68,17 @@ def tables_of(signal: Signal, tick_s: float) -> Tables:
         ]
     )
     on_call = signal.on_call[first]
+    letters, green = signal.letters[:, first], signal.green[:, first]
+    # Groups that the program always turns green together may share a signal head, so they start and end as one.
+    greens = np.vstack([shown.green[:, first], green]).T
+    mates = (greens[:, None] == greens).all(axis=2) & (~on_call & ~on_call[:, None]) | np.eye(len(first), dtype=bool)
+    shared = np.where(mates, intergreens[..., None], -1).max(axis=2)
+    shared[1, on_call] = np.maximum(shared[0], intergreens[1])[on_call]
+    intergreens = np.where(mates, intergreens, shared)
     # A walk comes back only once its flashing clearance is over.
     times["red_revert"] = np.where(on_call, intergreens[1].max(axis=1).clip(1), times["red_revert"])
 
-    letters, green = signal.letters[:, first], signal.green[:, first]
-    traps = member @ (links.opposed & ~limits.traps) @ member.T
+    traps = member @ (links.opposed & ~limits.traps) @ member.T @ mates
     ends = green[:, None] & ~green[None]
     # To avoid a yellow trap the oncoming stream ends with the turn, and that may end further turns.
     while (more := ((ends & (letters == "g")[:, None]) @ traps) & green[:, None] & ~ends).any():

@@ -28,7 +28,8 @@ class Unseen:
         busy, halting = set(events[::3].tolist()), self._halting
         for number, lane in self._turns[tick % LOOK_EVERY]:
             if number not in busy and halting(lane) and number not in self._found:
-                self._found |= {number: (name, start_s) for name in self._on(self._loops[number])}
+                for name in self._on(self._loops[number])[-1:]:
+                    self._found[number] = name, start_s
         if not self._found:
             return events
         more: list[float] = []

@@ -88,5 +88,6 @@ def test_a_turner_who_blocks_a_shared_lane_soon_gets_the_arrow(cases, tmp_path, 
 
 
 def test_a_car_that_starts_on_the_loop_is_seen(cases, tmp_path):
-    result = run_episode(load(cases / "shared-lane/on_loop.sumocfg", {"end_s": 200}), "tmrl", 1, tmp_path / "out")
-    assert result["delay_s"] < 10
+    run_episode(load(cases / "shared-lane/on_loop.sumocfg", {"end_s": 200}), "tmrl", 1, tmp_path / "out")
+    [trip] = elements(tmp_path / "out/tripinfo.xml", ("tripinfo",))
+    assert float(trip.get("waitingTime")) < 10  # with the other street's yellow

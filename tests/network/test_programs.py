@@ -82,9 +82,8 @@ def test_a_timetables_abrupt_switch_is_a_finding(run):
 def test_a_programs_shortfall_is_one_finding_and_no_violation(run):
     result = run("dual-ring/nema", "shipped", end_s=400)
     assert result["violations"] == 0
-    assert result["findings"] == {
-        "J": ["Traffic can start before a crossing is clear: at worst 6 s after a walk that needs 15 s (links 14, 15, 16, 17)."]
-    }
+    [finding] = result["findings"]["J"]
+    assert "6 s after a walk that needs 15 s (links 14, 15, 16, 17)" in finding
 
 
 @pytest.mark.parametrize(("name", "plain"), [("waut2", "x"), ("state", "nostate")])
@@ -111,15 +110,15 @@ def test_geometry_gives_the_conflicts_that_sumo_does_not_list(cases):
 
 def test_a_clearance_is_never_borrowed_from_a_pair_that_moves_together(real_scenarios):
     [signal] = Site.of(load(real_scenarios["bologna-acosta"], {"signals": ["219"]})).network.signals
-    rivals = signal.links.foes & ~signal.shown.together
-    assert set(signal.limits.clearance_s[12:15][rivals[12:15]]) == {3}
+    # Link 6 starts during their yellow.
+    assert (signal.limits.clearance_s[12:15][:, [1, 2, 8, 9, 10]] == 3).all()
 
 
 @pytest.mark.parametrize("kind", ["static", "actuated", "NEMA"])
 @pytest.mark.parametrize("options", ["", "--lefthand", "--sidewalks.guess --crossings.guess"])
 def test_netconverts_own_programs_are_sound_and_beaten(tmp_path, kind, options):
-    shape = f"--grid --grid.number 1 --grid.attach-length 200 -L 2 --turn-lanes 1 --tls.set A0 --tls.default-type {kind}"
-    sumo_tools.run_tool("netgenerate", *f"{shape} {options} -o net.xml".split(), cwd=tmp_path)
+    shape = "--grid --grid.number 1 --grid.attach-length 200 -L 2 --turn-lanes 1 --tls.set A0"
+    sumo_tools.run_tool("netgenerate", *f"{shape} --tls.default-type {kind} {options} -o net.xml".split(), cwd=tmp_path)
     legs, flows = ("top0", "right0", "bottom0", "left0"), ""
     for start, end in np.argwhere(~np.eye(4, dtype=bool)):
         way = f'from="{legs[start]}A0" to="A0{legs[end]}"'

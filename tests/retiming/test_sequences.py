@@ -1,10 +1,14 @@
+import re
+
 import numpy as np
 import pytest
 
 from signalctl.episode.loop import Site
-from signalctl.retiming.plan import present_timing, split
+from signalctl.episode.run import run_episode
+from signalctl.retiming.plan import present_timing, split, with_plan, write_plan
 from signalctl.retiming.sequences import keeps_rules, sequences_of
 from signalctl.scenario.spec import load
+from signalctl.shield.audit import read_switches
 
 LEFT_PHASE = [
     ("GGgrrrGGgrrr", 30),
@@ -58,3 +62,29 @@ def test_any_split_of_any_sequence_passes_the_audit(real_scenarios, name):
                 timing = split(sequence, cycle_s, rng.random(len(sequence.states)) ** 3)
                 assert timing.cycle_s == max(cycle_s, sum(sequence.least_s))
                 assert keeps_rules(signal, sequence.states, timing.durations_s)
+
+
+def test_a_plan_for_a_dual_ring_keeps_every_yellow_and_red_clearance(cases):
+    signal, found = sequences(cases / "dual-ring/nema.sumocfg")
+    for sequence in found:
+        seconds = [state for state, s in zip(sequence.states, sequence.least_s, strict=True) for _ in range(s)] * 2
+        links = ["".join(column) for column in zip(*seconds, strict=True)]
+        for link in np.flatnonzero(~signal.links.is_crossing):
+            for ending in re.finditer("(G(?!G)|g(?![gG]))(y*)(?=[^y])", links[link]):
+                yellow_s = signal.limits.arrow_yellow_s if ending[1] == "G" else signal.limits.yellow_s
+                assert len(ending[2]) >= yellow_s[link]
+                for rival in np.flatnonzero(signal.links.foes[link] & ~signal.shown.together[link]):
+                    assert not set(links[rival][ending.end() :][:2]) & set("Gg")
+
+
+@pytest.mark.parametrize("name", ["waut2", "state"])
+def test_no_timetable_or_saved_state_displaces_a_plan(cases, tmp_path, name):
+    scenario = load(cases / f"config/{name}.sumocfg")
+    for retimed in ("0-retimed", "0-retimed-retimed"):
+        site = Site.of(scenario)
+        [own, *_] = sequences_of(site.network, site.network.signals[0], False)
+        write_plan(tmp_path / f"{retimed}.xml", site.network.signals, (split(own, 30, own.present_s),))
+        scenario = with_plan(site, tmp_path / f"{retimed}.xml")
+        result = run_episode(scenario, "shipped", 1, tmp_path / "out")
+        assert [program for _, program in read_switches(tmp_path / "out/signals.xml")["A0"]] == [retimed]
+        assert result["delay_s"] < 12 and not result["violations"] and not result["findings"]

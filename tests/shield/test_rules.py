@@ -118,3 +118,9 @@ def test_an_agent_that_writes_fails_by_its_own_name(tmp_path):
 
     with pytest.raises(SignalctlError, match=r"agent 'Scribbler' failed.*read-only"):
         run_episode(load("junction", {"end_s": 10}), Scribbler, 1, tmp_path)
+
+
+def test_links_that_share_a_head_start_and_end_together(cases, tmp_path):
+    _, links = seconds_of(cases / "dual-ring/nema.sumocfg", Restless, tmp_path / "out", end_s=900)
+    for right, through in ((0, 1), (4, 5), (7, 8), (11, 12)):
+        assert links[right].replace("s", "r") == links[through].lower()
