@@ -176,7 +176,7 @@ class _Phasing:
         return [n for n in moving if (m := self.signal.movements[n]).turn in turns and conflict(crosswalk, m)]
 
     def place_turns(self) -> None:
-        """A turn that no phase names gives way during the phases of its approach's through movement."""
+        """A turn that no phase names gives way during its through movement's phases. Without those it has a sign."""
         movements = self.signal.movements
         named = {name for phase in self.phases.values() for name in phase.movements} | self.signal.slips
         for name in (name for name in movements if name not in named):
@@ -192,9 +192,12 @@ class _Phasing:
                         self._set(number, permits=(*phase.permits, name))
                 continue
             place, own = self.signal.locate(name)
-            if peak_volumes(place.junction).get(own) or not place.junction.volumes:
-                self.notes.append(f"Junction {self.signal.name}: no phase serves {name}, so it stops and gives way.")
-            self.signal.at_rest[name] = "s"
+            leg = place.legs[own[:2]]
+            if not leg.approach.sign and peak_volumes(place.junction).get(own):
+                self._fault("phases", f"no phase serves {name}", "it gets a stop sign")
+                leg.approach = leg.approach.model_copy(update={"sign": "stop"})
+                place.junction = place.junction.model_copy(update={"control": "signal"})
+            self.signal.at_rest[name] = "g" if leg.approach.sign == "yield" else "s"
 
     def place_crosswalks(self) -> None:
         """People cross beside the through traffic on their side of the street, or else in a phase of their own."""
