@@ -75,7 +75,7 @@ def test_runs_are_reused_only_while_all_they_depend_on_is_unchanged():
     assert first.folders.map(lambda folder: (folder / "tripinfo.xml").exists()).tolist() == [True, True]
     assert compare(agents, 2).reused == 2
 
-    Path("phase.txt").write_text("1")
+    Path("phase.txt").write_text("2")
     changed = compare(agents, 1)
     assert changed.reused == 1
     assert changed.runs.delay_s[1] != first.runs.delay_s[1]
