@@ -316,3 +316,26 @@ def test_no_pattern_of_calls_breaks_a_rule(cabinet, seed, free):
             walks = [time for time, state in enumerate(run.states) if state[cabinet.links[f"X{n}"][0]] == "G"]
             for start, end in zip([0, *walks], [*walks, seconds], strict=True):
                 assert not presses[n].intersection(range(start + 2, end - int(longest)))
+
+
+@settings(max_examples=40)
+@given(cabinets())
+def test_any_timing_has_fixed_steps_that_serve_everything(cabinet):
+    _, steps = fixed_steps(cabinet, cabinet.plan_at(0))
+    shown = {name: "".join(state[link] for state, _ in [*steps, steps[0]]) for name, (link,) in cabinet.links.items()}
+    for name, letters in shown.items():
+        if name.startswith("X"):
+            assert "G" in letters or "y" not in shown[name[1:]]  # a phase that never ends is never pressed
+        else:
+            assert set(letters) & set("Gg")
+            assert not any(pair in letters for pair in ("Gr", "gr", "yG", "yg"))
+
+
+@pytest.mark.parametrize("tick", [0.5, 0.9, 2])
+def test_ticks_of_another_length_keep_the_cycle_and_the_clearances(tick):
+    controller = Controller(cabinet(plan={"pretimed": True}), 25_200, tick)
+    for number in range(int(1000 / tick)):
+        controller.step(round(25_200 + number * tick, 3), {}, ())
+    ring = [green for green in controller.greens if green.phase < 5]
+    assert all(later.start_s - green.end_s >= 5 for green, later in pairwise(ring))
+    assert [green.end_s % 100 for green in ring if green.phase == 2] == pytest.approx([35] * 10, abs=tick)
