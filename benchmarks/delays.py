@@ -5,14 +5,14 @@ from pathlib import Path
 import pandas as pd
 from real_scenarios import RESCO, real_scenarios
 
-from signalctl.agents import NAMES, REFERENCES
+from signalctl.agents import NAMES
 from signalctl.scenario.spec import Scenario, load
 from signalctl.study import plan
 from signalctl.study.engine import run_study
 from signalctl.study.results import Results
 from signalctl.training.tmrl.experience import FAULTS
 
-SEEDS = range(201, 211)
+SEEDS = range(301, 306)
 FEWER_SEEDS = SEEDS[:3]
 HEADLINE = ["shipped", "actuated", "max-pressure", "adaptive", "tmrl"]
 
@@ -36,15 +36,15 @@ def seconds(values: pd.Series) -> pd.Series:
 def agents(folder: Path, out: Path) -> dict[str, pd.DataFrame]:
     results = study(real_scenarios(folder), list(NAMES), SEEDS, out / "delay")
     summary, runs = results.summary, results.runs.groupby(["scenario", "agent"], sort=False)
-    assert not results.runs.violations[~results.runs.agent.isin(REFERENCES)].any(), "a shielded agent broke a rule"
-    worst_s = runs.delay_s.max()
+    assert not results.runs.violations.any(), "an agent broke a rule"
+    worst_s, locked = runs.delay_s.max(), runs.locked_up.sum().map(lambda count: f", {count:.0f} locked" * bool(count))
     # None of these networks has pedestrians, so the bundled junction and Bologna with crossings stand in.
     walking = {"junction": load("junction")} | real_scenarios(folder, ["bologna-acosta-persons"])
     walked = study(walking, HEADLINE, FEWER_SEEDS, out / "pedestrians").summary
     return {
         "headline": by_agent(summary, seconds(summary.delay_s))[HEADLINE],
         "delay": by_agent(summary, seconds(summary.delay_s) + summary.delay_s_ci95.map(" ± {:.1f}".format)),
-        "worst": by_agent(summary, seconds(worst_s) + (worst_s / runs.delay_s.median()).map(" ({:.2f})".format)),
+        "worst": by_agent(summary, seconds(worst_s) + (worst_s / runs.delay_s.median()).map(" ({:.2f})".format) + locked),
         "buses": by_agent(summary, seconds(summary.bus_delay_s)).dropna(),
         "pedestrians": by_agent(walked, seconds(walked.delay_s) + " / " + seconds(walked.pedestrian_delay_s)),
     }

@@ -14,9 +14,9 @@ def config_of(folder: Path, name: str) -> Path | None:
 
 
 def real_scenarios(folder: Path, names: Sequence[str] = RESCO + OTHERS, **overrides: object) -> dict[str, Scenario]:
-    """Those that the folder has. RESCO's run with its 3 s yellow; the others keep their timings, for an hour."""
+    """Those that the folder has. All run for an hour, under the default rules."""
     return {
-        name: load(config, {"name": name} | ({"rules.yellow_s": 3} if name in RESCO else {"end_s": 3600}) | overrides)
+        name: load(config, {"name": name} | ({} if name in RESCO else {"end_s": 3600}) | overrides)
         for name in names
         if (config := config_of(folder, name))
     }
