@@ -19,7 +19,7 @@ from signalctl.shield.shield import packed
 from signalctl.shield.tables import tables_of, tours
 
 JAMMED = 2.5  # greens that left a queue on one lane
-TIGHT = 0.25  # where less of the maximum cycle is forced, choosing second by second does better
+TIGHT = 0.35  # where less of the maximum cycle is forced, choosing second by second does better
 REPLAN_AFTER = 50  # ticks
 MARGIN = 3  # ticks under the maximum cycle, so that a green can move later as well as sooner
 MOST_CARRIED = 50  # ticks that phases which ended early leave to the next

@@ -23,7 +23,7 @@ def with_walks(
         lanes, cells = all_lanes[span.first_lane : span.first_lane + span.lanes], service[span.first_service :]
         if chosen[number] == present or planned[number] or not span.lanes or not lanes[-1].is_crossing:
             continue
-        # A walk that started this late would hold the green for its whole length.
+        # The same greens with other walks are no reason for a change.
         if (
             phases[span.first_phase + present].allowed
             and _walks_gained(present, chosen[number], lanes, cells) > -np.inf

@@ -207,9 +207,9 @@ class ControlLoop:
             events = self._faults.apply(start_s, events)
         self.sensors.update(start_s, end_s, observation.tick, events)
         if len(self.truth.crossings):
-            pressed, lanes = self.truth.buttons(), self.sensors.lanes
+            pressed = self.truth.buttons()
             self.sensors.press(self.truth.crossings, pressed)
-            self.shield.call(pressed, (lanes["queue"] + lanes["approaching"] > 0.5) & (lanes["green"] == 0))
+            self.shield.call(pressed)
             self.presses += [(end_s, lane) for lane in self.truth.crossings[pressed].tolist()]
         if self._ideal:
             ideal.overwrite(self.sensors, self.truth.vehicles())

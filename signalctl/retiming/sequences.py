@@ -102,7 +102,7 @@ def _composed(network: Network, signal: Signal, phases: tuple[Phase, ...]) -> Se
     lanes = tuple(lane._replace(signal=0) for lane in network.lanes if network.signals[lane.signal] is signal)
     shield = Shield(replace(network, signals=(alone,), lanes=lanes, tick_s=1.0), True)
     # A fixed plan has no push buttons, so every walk starts with its phase.
-    shield.call(np.ones(len(lanes), bool), np.ones(len(lanes), bool))
+    shield.call(np.ones(len(lanes), bool))
     record = shield.signals[0]
     state, changes, seconds = "", 0, []
     while changes <= (SETTLING_LAPS + 1) * len(phases):

@@ -19,8 +19,7 @@ SIGNAL = record(
     "first_tour tours max_cycle "
     # State: the phase shown or being changed to, the one before, and when the change began and is complete.
     "phase previous changed_at settled_at deadline override overrides",
-    # `held_up`: somebody waits, or soon will, for another phase.
-    flags="fixed_order held_up",
+    flags="fixed_order",
 )
 GROUP = record(
     "min_green min_arrow yellow arrow_yellow red_revert red_amber yellow_letter "

@@ -56,7 +56,6 @@ class Shield:
         self._group_of_link = [
             first + tables.group_of_link for first, tables in zip(self.signals["first_group"], self.tables, strict=True)
         ]
-        self._signal_of_lane = np.array([lane.signal for lane in network.lanes], np.int64)
         buttons = [
             (button, self._group_of_link[lane.signal][link])
             for button, lane in enumerate(lane for lane in network.lanes if lane.is_crossing)
@@ -70,10 +69,9 @@ class Shield:
     def copy(self) -> "Shield":
         return copy.deepcopy(self, {id(self.tables): self.tables})
 
-    def call(self, pressed: NDArray[np.bool_], waiting: NDArray[np.bool_]) -> None:
-        """Tell it, by crossing, whose button is pressed, and by lane, where somebody waits at red or soon will."""
+    def call(self, pressed: NDArray[np.bool_]) -> None:
+        """Tell it, by crossing, whose button is pressed."""
         self._groups["pressed"] = np.bincount(self._button_groups, pressed[self._buttons], len(self._groups))
-        self.signals["held_up"] = np.bincount(self._signal_of_lane, waiting, len(self.signals))
 
     def apply(self, requests: NDArray[np.int64]) -> list[tuple[int, str]]:
         """Take one phase number per signal and move on a tick. Returns each signal whose lights change, with its state.

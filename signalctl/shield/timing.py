@@ -69,7 +69,7 @@ def step(
             signal.settled_at, _ = change(signal, groups, table, now, signal.phase, target)
             signal.previous, signal.phase, signal.changed_at, renewed = signal.phase, target, now, True
         if has_crossings and now >= 0:
-            renewed |= _serve_calls(signal, groups, tours, table, now, work)
+            renewed |= _serve_calls(signal, groups, tours, table, now, requests[number] == signal.phase, work)
         if renewed:
             _open_options(signal, groups, phases, table, now + 1, work[0, : len(groups)])
         drawing = now >= 0 and (has_crossings or now <= signal.settled_at)
@@ -95,15 +95,20 @@ def _take_calls(signal: np.void, groups: np.ndarray, now: int) -> bool:
 
 @kernel
 def _serve_calls(
-    signal: np.void, groups: np.ndarray, tours: np.ndarray, table: np.ndarray, now: int, work: np.ndarray
+    signal: np.void, groups: np.ndarray, tours: np.ndarray, table: np.ndarray, now: int, staying: bool, work: np.ndarray
 ) -> bool:
-    """Start the walks that are called, and drop the others. Returns whether the schedule has changed."""
+    """Start the walks that are called, and drop the others. Returns whether the schedule has changed.
+
+    A later call is answered in the same phase if the agent is `staying` in it.
+    """
     altered = False
     for number in range(signal["first_crossing"], len(groups)):
         crossing = groups[number]
         if crossing.started_at == now and crossing.called:
             crossing.called, crossing.walking = False, True
-        elif crossing.started_at == now or (crossing.called and _may_walk_late(signal, groups, table, now, number)):
+        elif crossing.started_at == now or (
+            staying and crossing.called and _may_walk(signal, groups, table, now, number)
+        ):
             tried = copy(groups, work[2, : len(groups)])
             if crossing.called:
                 walk(signal, tried[number], now)
@@ -117,11 +122,10 @@ def _serve_calls(
 
 
 @kernel
-def _may_walk_late(signal: np.void, groups: np.ndarray, table: np.ndarray, now: int, number: int) -> bool:
-    """A walk that starts later in its phase holds that phase for its whole length, so nobody else may be waiting."""
+def _may_walk(signal: np.void, groups: np.ndarray, table: np.ndarray, now: int, number: int) -> bool:
     crossing, cell = groups[number], table[signal["first_cell"] + signal["phase"] * len(groups) + number]
     ready_at = max(signal["settled_at"] + 1, crossing.clear_at, crossing.ended_at + crossing.red_revert)
-    return cell & GREEN and now >= ready_at and not signal["held_up"]
+    return cell & GREEN and now >= ready_at
 
 
 @kernel

@@ -66,7 +66,7 @@ def drive(site, bursts, pressing=0.0):
                 for button in np.flatnonzero((rng.random(len(pressed)) < pressing) & ~pressed):
                     pressed[button] = True
                     presses[crossings[button][0]].append((time_s, crossings[button][1]))
-                shield.call(pressed, np.full(len(network.lanes), phase % 2 == 1))
+                shield.call(pressed)
             requests = rng.integers(counts) if manner == "flicker" else phase % counts
             if manner in ("last moment", "any allowed"):
                 for number, allowed in enumerate(np.split(shield.phases["allowed"], first[1:])):
