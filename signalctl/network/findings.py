@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from signalctl.network.limits import MIN_GREEN_S, RED_REVERT_S, WALK_S, Limits, Reading
 from signalctl.network.links import Links
 from signalctl.network.programs import Program
-from signalctl.network.steps import Shown
+from signalctl.network.steps import Shown, among
 
 LEAST_YELLOW_S = 3.0
 
@@ -18,7 +18,7 @@ def findings_of(program: Program, links: Links, shown: Shown, reading: Reading, 
     hurried = crossing[:, None] & rivals & (kept.clearance_s < rules.clearance_s - 0.05)
     shortfalls: dict[str, np.ndarray] = {
         "Conflicting links both have priority": np.triu(links.foes & shown.both_priority),
-        "Links are never green": links.used & ~shown.green.any(axis=0),
+        "Links are never green": links.used & ~among(shown.letters, "GgsOo").any(axis=0),
         f"A green can last under {MIN_GREEN_S:g} s": vehicle & (kept.min_green_s < MIN_GREEN_S),
         f"An arrow can last under {MIN_GREEN_S:g} s": vehicle & shown.has_arrow & (kept.min_arrow_s < MIN_GREEN_S),
         "A green ends with no yellow": vehicle & (yellow_s == 0),
