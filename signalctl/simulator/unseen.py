@@ -3,6 +3,7 @@
 SUMO's loop misses one that is inserted there, or that changes lane there. A loop in the street would not.
 """
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -19,15 +20,16 @@ class Unseen:
     def __init__(self, loops: tuple[Loop, ...], api: Any) -> None:
         self._loops, self._api = loops, api
         self._halting = getter(api, "lane", "getLastStepHaltingNumber")
-        long = [(number, loop.lane) for number, loop in enumerate(loops) if loop.length_m > SHORTEST_VEHICLE_M]
-        self._turns = [long[turn::LOOK_EVERY] for turn in range(LOOK_EVERY)]
+        long = [number for number, loop in enumerate(loops) if loop.length_m > SHORTEST_VEHICLE_M]
+        turns = (long[turn::LOOK_EVERY] for turn in range(LOOK_EVERY))
+        self._turns = [(numbers, [loops[number].lane for number in numbers]) for numbers in turns]
         self._found: dict[int, tuple[str, float]] = {}
 
     def added_to(self, events: NDArray[np.float64], tick: int, start_s: float, end_s: float) -> NDArray[np.float64]:
         """One tick's loop events, as `Simulator.advance` gives them, with theirs."""
-        busy, halting = set(events[::3].tolist()), self._halting
-        for number, lane in self._turns[tick % LOOK_EVERY]:
-            if number not in busy and halting(lane) and number not in self._found:
+        numbers, lanes = self._turns[tick % LOOK_EVERY]
+        if standing := set(compress(numbers, map(self._halting, lanes))):
+            for number in sorted(standing.difference(events[::3].tolist(), self._found)):
                 for name in self._on(self._loops[number])[-1:]:
                     self._found[number] = name, start_s
         if not self._found:
