@@ -44,7 +44,9 @@ def agents(folder: Path, out: Path) -> dict[str, pd.DataFrame]:
     return {
         "headline": by_agent(summary, seconds(summary.delay_s))[HEADLINE],
         "delay": by_agent(summary, seconds(summary.delay_s) + summary.delay_s_ci95.map(" ± {:.1f}".format)),
-        "worst": by_agent(summary, seconds(worst_s) + (worst_s / runs.delay_s.median()).map(" ({:.2f})".format) + locked),
+        "worst": by_agent(
+            summary, seconds(worst_s) + (worst_s / runs.delay_s.median()).map(" ({:.2f})".format) + locked
+        ),
         "buses": by_agent(summary, seconds(summary.bus_delay_s)).dropna(),
         "pedestrians": by_agent(walked, seconds(walked.delay_s) + " / " + seconds(walked.pedestrian_delay_s)),
     }

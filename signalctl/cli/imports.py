@@ -107,9 +107,12 @@ def utdf(
     from signalctl.cli.import_fit import run_shipped
     from signalctl.importers.deliver import deliver
     from signalctl.importers.utdf import read_utdf
+    from signalctl.importers.utdf.export import SOURCE
+    from signalctl.importers.utdf.export.document import as_synchro_writes
 
     design, notes = read_utdf(file, junction or [])
-    show(deliver(design, out, str(file), notes, simulate=run_shipped, full_check=full_check), out)
+    beside = {SOURCE: as_synchro_writes(file)}
+    show(deliver(design, out, str(file), notes, beside=beside, simulate=run_shipped, full_check=full_check), out)
 
 
 @app.command()

@@ -1,7 +1,7 @@
 """What every import leaves: a scenario, its SUMO files and how well they carry the counts."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -58,18 +58,21 @@ def deliver(
     *,
     mend: bool = False,
     text: bytes | None = None,
+    beside: Mapping[str, bytes] | None = None,
     simulate: Simulate = plain_sumo,
     full_check: bool = False,
 ) -> Imported:
     """Fill `out` from a design. `origin` is named in any error, and `mend` is as for `write_design`.
 
-    `design.yaml` has every default filled in, unless its `text` is given.
+    `design.yaml` has every default filled in, unless its `text` is given. `beside` are further files, by name.
     """
     with staged(out) as folder:
         written = write_design(design, folder, origin, mend)
         (folder / (IN_FULL if text else DESIGN)).write_text(to_yaml(written.design), encoding="utf-8")
         if text:
             (folder / DESIGN).write_bytes(text)
+        for name, content in (beside or {}).items():
+            (folder / name).write_bytes(content)
         said = [design.description] if design.description else []
         result = Imported(design.name or out.name, said, [*notes, *written.notes], design=written.design)
         spans_s = design.simulated_s

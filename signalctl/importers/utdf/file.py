@@ -42,7 +42,7 @@ class Table:
         if not (text := self.text(record, column)):
             return None
         line, _, decimal_comma = self._rows[word(record)]
-        if (number := _number(text, decimal_comma)) is None:
+        if (number := read_number(text, decimal_comma)) is None:
             raise InputError(f"{self._path}: line {line}: {record} of {column} is '{text:.40}', which is not a number")
         return number
 
@@ -54,7 +54,7 @@ class Table:
         return round(self.number(record, column) or 0)
 
 
-def _number(text: str, decimal_comma: bool) -> float | None:
+def read_number(text: str, decimal_comma: bool) -> float | None:
     text = text.removeprefix("*").strip()  # Synchro's mark on a value that was typed over its own
     if decimal_comma and text.count(",") == 1:
         text = text.replace(".", "").replace(" ", "").replace(",", ".")
@@ -96,7 +96,7 @@ class Utdf:
         if by_node and len(cells) < 2 and "INTID" not in cells:
             return  # a remark
         text = cells.pop("INTID", "") if by_node else "0"
-        node = _number(text, comma)
+        node = read_number(text, comma)
         if node is None or node % 1:
             if not cells:
                 return

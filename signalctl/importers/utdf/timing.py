@@ -26,6 +26,12 @@ def phase_numbers(utdf: Utdf, node: int) -> list[int]:
     return [int(each[1:]) for each in columns if records.number("MaxGreen", each) or records.number("Yellow", each)]
 
 
+def usual_brp(number: int) -> int:
+    """A phase's barrier, ring and position in NEMA's layout."""
+    barrier, position = divmod((number - 1) % 4, 2)
+    return 100 * (1 + barrier + 2 * ((number - 1) // 8)) + 10 * (1 + (number - 1) // 4 % 2) + 1 + position
+
+
 def _coded(choices: tuple[str, ...], code: int) -> Any:
     return choices[code] if 0 <= code < len(choices) else choices[0]
 
@@ -159,11 +165,7 @@ class Controller:
 
     def _rings(self) -> tuple[Ring, ...]:
         """`BRP` is barrier, ring and position."""
-        places = {}
-        for number in self._numbers:
-            barrier, position = divmod((number - 1) % 4, 2)
-            nema = 100 * (1 + barrier + 2 * ((number - 1) // 8)) + 10 * (1 + (number - 1) // 4 % 2) + 1 + position
-            places[number] = self._records.code("BRP", f"D{number}") or nema
+        places = {number: self._records.code("BRP", f"D{number}") or usual_brp(number) for number in self._numbers}
         ordered = sorted(places, key=places.__getitem__)
         return tuple(
             tuple(
