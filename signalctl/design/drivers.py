@@ -27,8 +27,8 @@ SHORTEST_TIME_GAP_S = 1.0  # SUMO's step
 HEAVY_EXTRA_S = 1.1
 # SUMO's turner wants the junction to itself for this long, plus `jmTimegapMinor`, though the paths meet only briefly.
 CROSSING_S = 5.25
-# Such a driver darts off, expects oncoming traffic to ease up if need be, and uses the start of the yellow.
-GAP_TAKER = {"accel": 3.5, "sigma": 0, "impatience": 1, "jmDriveAfterYellowTime": 2}
+# Such a driver darts off, and uses the start of the yellow.
+GAP_TAKER = {"accel": 3.5, "sigma": 0, "jmDriveAfterYellowTime": 2}
 
 
 class Driver(NamedTuple):
@@ -101,7 +101,9 @@ class Mix(NamedTuple):
     def vehicle_types(self, name: str) -> Element:
         car = {"tau": self.tau, "minGap": self.gap_m, "accel": self.accel, **DRIVER}
         if self.critical_gap_s:
-            car |= GAP_TAKER | {"jmTimegapMinor": self.critical_gap_s - CROSSING_S}
+            # At the usual gap, a turner counts on oncoming drivers to ease up if need be. SUMO allows none shorter.
+            impatience = min(max(1 + capacity.CRITICAL_GAP_S - self.critical_gap_s, 0), 1)
+            car |= GAP_TAKER | {"jmTimegapMinor": self.critical_gap_s - CROSSING_S, "impatience": impatience}
         heavy = car | {"tau": self.tau + HEAVY_EXTRA_S, "accel": 0.6 * car["accel"], "length": 12}
         kinds = {
             "passenger": (1 - self.trucks - self.buses, car),

@@ -16,6 +16,9 @@ DESIGN = "design.yaml"
 _TABLES = ("approaches", "volumes", "pedestrians", "phases", "plans", "bus_lines")
 
 
+_ENTRIES = ("junctions", "approaches", "phases", "plans")
+
+
 def read_design(path: Path) -> Design:
     return parse_design(read_yaml(path), str(path))
 
@@ -23,9 +26,17 @@ def read_design(path: Path) -> Design:
 def parse_design(keys: dict[str, Any], origin: str) -> Design:
     """A design from the keys of its file. `origin` is named in any error."""
     try:
-        return Design.model_validate(keys)
+        return Design.model_validate(_without_blanks(keys))
     except ValidationError as error:
         raise InputError(f"{origin}: {describe(error)}") from None
+
+
+def _without_blanks(value: Any, parent: object = None) -> Any:
+    """A key with nothing after it is left out, but `NB:` alone is still an approach."""
+    if not isinstance(value, dict):
+        return value
+    entries = {key: {} if inner is None and parent in _ENTRIES else inner for key, inner in value.items()}
+    return {key: _without_blanks(inner, key) for key, inner in entries.items() if inner is not None}
 
 
 def to_yaml(design: Design) -> str:

@@ -4,7 +4,7 @@ import subprocess
 from itertools import permutations
 
 import sumolib
-from hypothesis import HealthCheck, given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from signalctl import sumo_tools
@@ -76,7 +76,7 @@ def designs(draw):
     return parse_design(keys | {"junctions": junctions}, "drawn")
 
 
-@settings(max_examples=25, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=25, phases=[Phase.generate])  # shrinking a failure would take minutes
 @given(design=designs())
 def test_it_builds_and_runs(design, tmp_path_factory):
     folder = tmp_path_factory.mktemp("design")
