@@ -5,6 +5,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from signalctl.design.offsets import best_step_s
 from signalctl.design.streets import Crossing, Node, Piece, Road
 from signalctl.design.sumo_files import element
 from signalctl.design.sumo_network import write_scenario
@@ -86,11 +87,7 @@ def junction(folder: Path) -> None:
 def offset_step_s(distance_m: float, cycle_s: int) -> int:
     """The offset from one signal to the next that best suits both platoons. The eastbound one is the larger."""
     travel_s = distance_m / (0.85 * MAIN_M_S)
-
-    def miss_s(lag_s: float) -> float:
-        return (lag_s - travel_s + cycle_s / 2) % cycle_s - cycle_s / 2
-
-    return min(range(cycle_s), key=lambda step_s: 1.4 * miss_s(step_s) ** 2 + miss_s(-step_s) ** 2)
+    return best_step_s(cycle_s, [(travel_s, 1.4), (-travel_s, 1)])
 
 
 def corridor(folder: Path) -> None:

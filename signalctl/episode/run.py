@@ -205,7 +205,7 @@ def _agent_failed(agent: str | AgentFactory, when: str, error: BaseException) ->
 
 
 def _notes(loop: ControlLoop) -> list[str]:
-    notes = []
+    notes = loop.site.scenario.notes
     if dropped := (loop.folder / f"{OURS}sumo.log").read_bytes().count(b"should be sorted by departure time"):
         notes.append(f"SUMO dropped {dropped} trip(s) listed out of departure order")
     return notes

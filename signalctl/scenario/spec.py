@@ -117,6 +117,11 @@ class Scenario(Keys):
     sumo_options: dict[str, bool | int | float | str] = {}
 
     @property
+    def notes(self) -> list[str]:
+        """What its design says will not work well."""
+        return built_design(self.design).notes if self.design else []
+
+    @property
     def sources(self) -> list[Path]:
         """The user's files that it depends on, other than SUMO's."""
         return (design_files(self.design) if self.design else []) + (self.fleet.files if self.fleet else [])

@@ -117,7 +117,9 @@ def check_wiring(net, logic, written):
         a, b, node = links[one], links[other], links[one].getJunction()
         if b.getJunction() is not node or a.getFrom() is b.getFrom():
             continue
-        if node.areFoes(node.getLinkIndex(a), node.getLinkIndex(b)):
+        # Facing turns do not cross, though SUMO lists them as foes where several lanes leave them little room.
+        facing = a.getDirection() == b.getDirection() in "lr" and a.getTo() is not b.getTo()
+        if not facing and node.areFoes(node.getLinkIndex(a), node.getLinkIndex(b)):
             for letters in {state[one] + state[other] for state in states}:
                 assert letters != "GG", (one, other)
                 assert letters not in ("gG", "sG") or node.forbids(b, a), (one, other, letters)
