@@ -63,6 +63,8 @@ def tune_junctions(layout: Layout, signals: Sequence[Signal]) -> None:
             if movement.turn != "straight":
                 movement.driving["speed"] = min(TURNING_M_S[movement.turn], movement.source.speed_m_s)
     for signal in signals:
+        for name in signal.slips:
+            signal.movements[name].is_slip = True
         for movement in (signal.movements[name] for phase in signal.timing.phases.values() for name in phase.permits):
             if movement.turn in ("left", "back"):
                 movement.waiting_m = WAITING_M

@@ -35,7 +35,9 @@ def _without_blanks(value: Any, parent: object = None) -> Any:
     """A key with nothing after it is left out, but `NB:` alone is still an approach."""
     if not isinstance(value, dict):
         return value
-    entries = {key: {} if inner is None and parent in _ENTRIES else inner for key, inner in value.items()}
+    entries: dict[object, Any] = {
+        key: {} if inner is None and parent in _ENTRIES else inner for key, inner in value.items()
+    }
     return {key: _without_blanks(inner, key) for key, inner in entries.items() if inner is not None}
 
 

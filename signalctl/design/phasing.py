@@ -279,7 +279,7 @@ class _Phasing:
             for number in (number for side in sides for number in side):
                 phase = self.phases[number]
                 ending = [m for other in (last if number in last else [number]) for m in self._clearing(other)]
-                yellow = max((webster.yellow_s(m.source.speed_m_s) for m in ending), default=3)
+                yellow = math.ceil(max((webster.yellow_s(m.source.speed_m_s) for m in ending), default=3))
                 usual = {"yellow": yellow, "red": max(map(_red_s, ending), default=1)}
                 if phase.crosswalks:
                     length_m = max(self.signal.crosswalks[name].length_m for name in phase.crosswalks)

@@ -139,6 +139,8 @@ class Movement:
     links: list[tuple[int, int]]  # from lane, to lane; 0 is the rightmost lane for vehicles
     driving: dict[str, float] = field(default_factory=dict)
     """Further attributes of its SUMO connections, such as `speed`."""
+    is_slip: bool = False
+    """It passes a signal by, and gives way to all that it meets."""
     waiting_m: float | None = None
     """How far past the stop line a left turn pulls forward to wait for a gap."""
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from signalctl.design.streets import LANE_WIDTH_M, Crossing, Movement, Node, Point, Road
+from signalctl.design.streets import LANE_WIDTH_M, Crossing, Movement, Node, Point, Road, conflict
 from signalctl.design.sumo_files import copy_network, element, write_config, write_xml
 from signalctl.sumo_tools import run_tool
 
@@ -141,11 +141,18 @@ def _connections(roads: Sequence[Road], east: int) -> Iterator[Element]:
                 )
             lanes = wider
         for movement in road.movements:
-            for link, lanes in zip(_links(movement), movement.links, strict=True):
+            for rival in road.end.movements if movement.is_slip else ():
+                if not rival.is_slip and conflict(movement, rival):
+                    yield element("prohibition", prohibitor=_way(rival), prohibited=_way(movement))
+            for link, pair in zip(_links(movement), movement.links, strict=True):
                 link.attrib |= element("", (), **movement.driving, contPos=movement.waiting_m).attrib
                 if movement.waiting_m and abs(road.bend_deg(movement.target) - 90) < 45:
-                    link.set("shape", _shape(_late_turn(movement, *lanes), east))
+                    link.set("shape", _shape(_late_turn(movement, *pair), east))
                 yield link
+
+
+def _way(movement: Movement) -> str:
+    return f"{movement.source.edges[-1]}->{movement.target.edges[0]}"
 
 
 def _late_turn(movement: Movement, from_lane: int, to_lane: int) -> list[Point]:

@@ -11,9 +11,9 @@ DECELERATION_MPS2 = 3.0
 VEHICLE_LENGTH_M = 6.0
 
 
-def yellow_s(speed_mps: float) -> int:
-    """Time to react and then stop, on a level approach: whole seconds from 3 to 6."""
-    return min(max(math.ceil(REACTION_S + speed_mps / (2 * DECELERATION_MPS2)), 3), 6)
+def yellow_s(speed_mps: float) -> float:
+    """Time to react and then stop, on a level approach: from 3 to 6 s."""
+    return min(max(REACTION_S + speed_mps / (2 * DECELERATION_MPS2), 3.0), 6.0)
 
 
 def red_clearance_s(path_m: float, speed_mps: float) -> int:

@@ -1,9 +1,9 @@
 """How full a junction is: a critical-lane estimate of its degree of saturation, with constants that suit SUMO."""
 
-import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from signalctl.design import capacity
 from signalctl.design.streets import Movement, Stream, conflict
 from signalctl.generators.programs import Signal, Stage
 
@@ -29,14 +29,14 @@ class Following(NamedTuple):
         return 3600 / (self.time_gap_s + self.spacing_m / speed_m_s)
 
 
-def gap_share(movement: Movement, opposing: list[Stream], flows: Flows) -> float:
+def yielding_share(movement: Movement, opposing: list[Stream], flows: Flows) -> float:
     """What is left of a movement's capacity when it yields to those of `opposing` that it meets."""
     per_hour = sum(
         flows[other] / len(other.lanes) ** LANES_EXPONENT if isinstance(other, Movement) else PEDESTRIANS_AS_VEHICLES
         for other in opposing
         if conflict(movement, other)
     )
-    return max(LEAST_SHARE, math.exp(-per_hour / OPPOSING_PER_HOUR))
+    return max(LEAST_SHARE, capacity.gap_share(per_hour, 3600 / OPPOSING_PER_HOUR))
 
 
 def best_split(signal: Signal, cycle_s: int, flows: Flows, following: Following) -> tuple[list[float], float]:
@@ -81,7 +81,7 @@ def _least_green_s(signal: Signal, letters: Stage) -> int:
 def _share(movement: Movement, letters: Stage, flows: Flows) -> float:
     if letters.get(movement) != "g":
         return float(movement in letters)
-    return gap_share(movement, [other for other in letters if letters[other] == "G"], flows)
+    return yielding_share(movement, [other for other in letters if letters[other] == "G"], flows)
 
 
 def _blocking(movement: Movement) -> list[tuple[Movement, float]]:

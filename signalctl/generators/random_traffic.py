@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from signalctl.design.streets import Movement, Node, Road
 from signalctl.design.sumo_files import element
 from signalctl.design.traffic import flow, route_choice
-from signalctl.generators.capacity import Flows, Following, best_split, gap_share
+from signalctl.generators.capacity import Flows, Following, best_split, yielding_share
 from signalctl.generators.draws import Draws
 from signalctl.generators.programs import Signal, left_turns
 from signalctl.generators.random_streets import JUNCTION_WIDTH_M, SIDE_STREET_PRIORITY
@@ -118,7 +118,7 @@ def _room_outside_signals(movement: Movement, signalised: bool, flows: Flows, fo
     if signalised or not (road.priority == SIDE_STREET_PRIORITY or movement.turn == "left"):
         return room
     major = [other for other in road.end.movements if other.source.priority > SIDE_STREET_PRIORITY]
-    capacity = 0.5 * following.lane_per_hour(movement) * gap_share(movement, [*major], flows)
+    capacity = 0.5 * following.lane_per_hour(movement) * yielding_share(movement, [*major], flows)
     return min(room, UNSIGNALISED_SATURATION * capacity / flows[movement])
 
 

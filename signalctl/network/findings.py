@@ -16,7 +16,7 @@ def findings_of(program: Program, links: Links, shown: Shown, reading: Reading, 
     crossing, vehicle, rivals = links.is_crossing, links.used & ~links.is_crossing, links.foes & ~shown.together
     yellow_s = np.minimum(kept.yellow_s, kept.arrow_yellow_s)
     hurried = crossing[:, None] & rivals & (kept.clearance_s < rules.clearance_s - 0.05)
-    shortfalls: dict[str, np.ndarray] = {
+    shortfalls: dict[str, np.ndarray | np.bool_] = {
         "Conflicting links both have priority": np.triu(links.foes & shown.both_priority),
         "Links are never green": links.used & ~among(shown.letters, "GgsOo").any(axis=0),
         f"A green can last under {MIN_GREEN_S:g} s": vehicle & (kept.min_green_s < MIN_GREEN_S),
@@ -43,6 +43,6 @@ def findings_of(program: Program, links: Links, shown: Shown, reading: Reading, 
     return findings
 
 
-def _listed(where: NDArray[np.bool_]) -> str:
+def _listed(where: NDArray[np.bool_] | np.bool_) -> str:
     found = ["+".join(map(str, links)) for links in np.argwhere(where)]
     return f"link{'s' * (len(found) > 1)} {', '.join(found)}"

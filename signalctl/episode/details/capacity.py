@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from signalctl.design.capacity import SNEAKERS, THROUGH_CARS, permitted_vph
+from signalctl.design.streets import Turn
 from signalctl.episode.details.file import PERMISSIVE, PROTECTED
 from signalctl.episode.details.lights import Lights
 from signalctl.network.links import Links
@@ -12,8 +14,7 @@ BASE_SATURATION_VEH_H = 1900.0
 FEWEST_HEADWAYS = 30
 STARTING_VEHICLES = 4  # the first in a queue are slower
 LONGEST_HEADWAY_S = 5.0  # a longer one was blocked, or belongs to the next green
-TURN_FACTORS = {"l": 0.95, "r": 0.85, "t": 0.8, "T": 0.8}
-CRITICAL_GAP_S, FOLLOW_UP_S, SNEAKERS = 4.5, 2.5, 2
+TURNS: dict[str, Turn] = {"l": "left", "r": "right", "t": "back", "T": "back"}
 
 
 def saturation_headways_s(crossings: pd.DataFrame) -> NDArray[np.float64]:
@@ -44,11 +45,10 @@ def capacities_veh_h(
     gives_way = (links.foes & (shown == PROTECTED)[:, None]) | (links.opposed & green[:, None])
     green_share = np.maximum(share @ green, 1e-9)
     cleared = np.clip((green_share - lane_load) / ((1 - lane_load) * green_share), 0, 1)
-    opposing_veh_s = np.maximum(gives_way @ flow_veh_h, 0.1) / 3600
-    gaps_veh_s = opposing_veh_s * np.exp(-opposing_veh_s * CRITICAL_GAP_S) / -np.expm1(-opposing_veh_s * FOLLOW_UP_S)
-    yielding_veh_h = 3600 * gaps_veh_s * np.where(gives_way, cleared, 1).min(axis=2)
+    gaps_veh_h = np.vectorize(permitted_vph, otypes=[float])(gives_way @ flow_veh_h)
+    yielding_veh_h = gaps_veh_h * np.where(gives_way, cleared, 1).min(axis=2)
 
-    free_veh_h = saturation_veh_h * paths.direction.map(TURN_FACTORS).fillna(1).to_numpy(float)
+    free_veh_h = saturation_veh_h / paths.direction.map(TURNS).map(THROUGH_CARS).fillna(1).to_numpy(float)
     unopposed = (shown == PROTECTED) | (green & ~gives_way.any(axis=2))
     rate_veh_h = np.where(unopposed[:, link], free_veh_h, (yielding_veh_h * (green | (letters == "s")))[:, link])
     ends = (lights.shown[:-1] == PERMISSIVE) & (lights.shown[1:] < PERMISSIVE) & (spans_s[:-1, None] > 0)

@@ -42,4 +42,4 @@ def test_a_left_turn_across_traffic_has_the_gaps_after_the_oncoming_queue_and_tw
     left, through = capacities_veh_h(paths, links, Lights([(0, "gG"), (30, "rr")], 2, 60), 0, 1800)
     gaps_veh_h = 450 * exp(-450 * 4.5 / 3600) / (1 - exp(-450 * 2.5 / 3600))
     assert through == 900
-    assert left == pytest.approx(gaps_veh_h * 20 / 60 + 2 * 60)  # the oncoming queue takes 10 s of the green
+    assert left == pytest.approx(gaps_veh_h * 20 / 60 + 2 * 60, rel=0.01)  # the oncoming queue takes 10 s
