@@ -4,12 +4,11 @@ import atexit
 import shutil
 import tempfile
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from signalctl.agents import DEFAULT_AGENTS
 from signalctl.errors import SignalctlError
 from signalctl.scenario.spec import Scenario, load
 from signalctl.study import jobs, plan
@@ -43,7 +42,7 @@ def run(
 
 
 def compare(
-    scenario: str | Path | Scenario,
+    scenario: str | Path | Scenario | Sequence[str | Path | Scenario],
     agents: Agent | Iterable[Agent] | Mapping[str, Agent] | None = None,
     seeds: int | Iterable[int] = plan.DEFAULT_SEEDS,
     *,
@@ -54,16 +53,20 @@ def compare(
     timeout_s: float = plan.DEFAULT_TIMEOUT_S,
     backend: Literal["libsumo", "traci"] = "libsumo",
     reuse: bool = False,
+    values: Mapping[str, Any] | None = None,
 ) -> "Results":
     """Run each agent on the same seeds, on all cores. `runs`, `summary` and `differences` are DataFrames.
 
     A mapping of agents gives their labels. With `out`, files are kept there and finished runs are reused,
     those of your own agents only with `reuse`. Without `out`, they last until Python exits.
+    Several scenarios are compared with the first, by default under `shipped`. `values` are for the report's yearly
+    figures, such as `{"person_hour": 25, "days": 260}`.
     """
-    contenders = plan.labelled(DEFAULT_AGENTS if agents is None else agents)
-    cases = [plan.Case(load(scenario, overrides))]
-    study = plan.Study(cases, contenders, plan.seed_list(seeds), timeout_s, backend, reuse=reuse)
-    return _run_study(study, out, workers, cluster)
+    sources = [scenario] if isinstance(scenario, str | Path | Scenario) else list(scenario)
+    study = plan.comparison(
+        sources, overrides, agents, seeds=plan.seed_list(seeds), timeout_s=timeout_s, backend=backend, reuse=reuse
+    )
+    return _run_study(study, out, workers, cluster, values)
 
 
 def batch(
@@ -74,19 +77,27 @@ def batch(
     workers: int | None = None,
     cluster: str | None = None,
     reuse: bool = False,
+    values: Mapping[str, Any] | None = None,
 ) -> "Results":
     """Run a study file's scenarios x agents x seeds x swept settings. Otherwise as `compare`."""
-    return _run_study(read_study(Path(study), overrides, reuse), out, workers, cluster)
+    return _run_study(read_study(Path(study), overrides, reuse), out, workers, cluster, values)
 
 
-def _run_study(study: plan.Study, out: str | Path | None, workers: int | None, cluster: str | None) -> "Results":
-    from signalctl.report import write_report
+def _run_study(
+    study: plan.Study,
+    out: str | Path | None,
+    workers: int | None,
+    cluster: str | None,
+    values: Mapping[str, Any] | None,
+) -> "Results":
+    from signalctl.report import Values, write_report
     from signalctl.study.engine import run_study
 
+    report = partial(write_report, values=Values.of(values))
     if out is None:
         out = tempfile.mkdtemp(prefix="signalctl-")
         atexit.register(shutil.rmtree, out, ignore_errors=True)
-    results = run_study(study, Path(out), workers, cluster, report=write_report)
+    results = run_study(study, Path(out), workers, cluster, report=report)
     if failed := len(results.failures):
         message = f"{failed} of {len(study)} runs failed, the first with: {results.failures.error.iloc[0]}"
         if failed == len(study):

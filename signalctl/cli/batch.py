@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from signalctl.cli.compare import AsJson, Cluster, Reuse, WorkerCount
+from signalctl.cli.compare import AsJson, Cluster, Reuse, WorkerCount, YearlyValues
 from signalctl.cli.options import End, Out, Settings, overrides_from
 
 
@@ -17,6 +17,7 @@ def batch(
     workers: WorkerCount = None,
     cluster: Cluster = None,
     reuse: Reuse = False,
+    values: YearlyValues = None,
     as_json: AsJson = False,
 ) -> None:
     """Run a study unattended; the same command resumes it."""
@@ -25,4 +26,4 @@ def batch(
     study = read_study(file, overrides_from(settings, end), reuse)
     from signalctl.cli.study_output import run_and_print
 
-    run_and_print(study, out, workers, cluster, as_json)
+    run_and_print(study, out, workers, cluster, as_json, values)

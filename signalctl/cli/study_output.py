@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterable
 from contextlib import nullcontext, redirect_stdout
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -12,8 +13,9 @@ import rich.progress
 import typer
 from rich.console import Console
 
+from signalctl.cli.options import overrides_from
 from signalctl.cli.run_output import briefly
-from signalctl.report import write_report
+from signalctl.report import Values, write_report
 from signalctl.study.engine import Progress, run_study
 from signalctl.study.plan import Study, case_label
 from signalctl.study.results import Results
@@ -69,12 +71,15 @@ class Bar(Lines):
             self.say(f"{label}: FAILED: {error}")
 
 
-def run_and_print(study: Study, out: Path, workers: int | None, cluster: str | None, as_json: bool) -> None:
+def run_and_print(
+    study: Study, out: Path, workers: int | None, cluster: str | None, as_json: bool, values: list[str] | None
+) -> None:
+    report = partial(write_report, values=Values.of(overrides_from(values, None, "--value")))
     columns = (*rich.progress.Progress.get_default_columns(), rich.progress.MofNCompleteColumn())
     bar = rich.progress.Progress(*columns, console=Console(stderr=True), transient=True)
     on_terminal = sys.stderr.isatty()
     with redirect_stdout(sys.stderr), bar if on_terminal else nullcontext():  # Ray prints its warnings to stdout.
-        results = run_study(study, out, workers, cluster, Bar(bar) if on_terminal else Lines(), report=write_report)
+        results = run_study(study, out, workers, cluster, Bar(bar) if on_terminal else Lines(), report=report)
     print(json.dumps(results.as_json(), indent=1) if as_json else "\n".join(_text(results)))
     if failed := len(results.failures):
         print(f"signalctl: {failed} of {len(study)} runs failed; the same command tries them again", file=sys.stderr)
@@ -82,15 +87,20 @@ def run_and_print(study: Study, out: Path, workers: int | None, cluster: str | N
 
 
 def _text(results: Results) -> Iterable[str]:
-    summaries, differences = results.cases(results.summary), results.cases(results.differences)
+    shown = results.side_by_side
+    summaries, differences = shown.cases(shown.summary), shown.cases(shown.differences)
+    noun = "alternative" if shown.of_alternatives else "agent"
     for label, summary in list(summaries.items())[:MOST_LISTED_CASES]:
         yield f"\n{label}: means ± 95 % interval"
         measured = [figure for figure in _COLUMNS if summary[figure].notna().any()]
-        yield from _table(_summary_row(row, measured) for row in summary.sort_values("delay_s").to_dict("records"))
+        yield from _table(
+            _summary_row(row, measured, noun) for row in summary.sort_values("delay_s").to_dict("records")
+        )
         if label in differences:
             pairs = differences[label]
-            best = results.verdicts[label].best or pairs.agent.iloc[0]
-            yield "\nPaired differences in delay (t-tests, Holm-corrected over all pairs of agents)"
+            best = pairs.versus.iloc[0] if shown.of_alternatives else shown.verdicts[label].best or pairs.agent.iloc[0]
+            tests = "these pairs" if shown.of_alternatives else "all pairs of agents"
+            yield f"\nPaired differences in delay (t-tests, Holm-corrected over {tests})"
             yield from _table(map(_pair_row, pairs[(pairs.agent == best) | (pairs.versus == best)].to_dict("records")))
         if len(summaries) > 1:
             yield results.verdicts[label].sentence
@@ -120,9 +130,9 @@ def _interval(mean: float, half_width: float, form: str = "{:.1f}") -> str:
     return _number(mean, form) + ("" if pd.isna(half_width) else f" ± {half_width:.1f}")
 
 
-def _summary_row(row: dict, figures: list[str]) -> dict[str, str]:
+def _summary_row(row: dict, figures: list[str], noun: str) -> dict[str, str]:
     runs = f"{row['runs']} ({row['failed']} FAILED)" if row["failed"] else str(row["runs"])
-    cells = {"agent": row["agent"], "runs": runs, "delay s": _interval(row["delay_s"], row["delay_s_ci95"])}
+    cells = {noun: row["agent"], "runs": runs, "delay s": _interval(row["delay_s"], row["delay_s_ci95"])}
     return cells | {
         title: _number(row[figure], form) for figure, (title, form) in _COLUMNS.items() if figure in figures
     }

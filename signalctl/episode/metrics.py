@@ -19,7 +19,7 @@ FLEET_FIGURES = ("red_light_runs", "av_vehicles", "av_policy_time_share")
 FIGURES = (
     *("delay_s", "person_delay_s", "travel_time_s", "stops", "vehicles", "unfinished", "removed", "throughput_veh_h"),
     *("queue_mean", "queue_median", "queue_p95", "queue_max", "fuel_kg", "co2_kg"),
-    *("bus_delay_s", "pedestrians", "pedestrian_delay_s", "locked_up"),
+    *("bus_delay_s", "pedestrians", "pedestrian_delay_s", "person_delay_h", "locked_up"),
     *("teleports", "collisions", "longest_red_s", "violations", "override_rate", "wall_s", "sumo_s"),
     *FLEET_FIGURES,
 )
@@ -67,10 +67,12 @@ def trip_figures(tripinfo: Path, from_s: float, closed_s: float, context: Contex
     walkers_s = _walkers_delays_s(tripinfo.with_name(apart) if apart else tripinfo, from_s)
     occupants = np.where(buses, context.occupants.bus, context.occupants.car)
     people = occupants.sum() + len(walkers_s)
+    lost_s = float(occupants @ delays_s + walkers_s.sum())
     known = people and context.classes is not None
     return {
         "delay_s": _mean(delays_s),
-        "person_delay_s": float((occupants @ delays_s + walkers_s.sum()) / people) if known else None,
+        "person_delay_s": lost_s / float(people) if known else None,
+        "person_delay_h": lost_s / 3600 if known else None,
         "travel_time_s": _mean(trips["travel_time_s"]),
         "depart_delay_s": _mean(trips["late_s"]),
         "speed_m_s": float(trips["length_m"].sum() / max(trips["travel_time_s"].sum(), 1)),

@@ -1,28 +1,49 @@
-"""One case's part of the page: its agents compared, and two of their runs in detail."""
+"""One case's part of the page: its agents compared, and two of them in detail."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
-from zipfile import is_zipfile
 
 import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from signalctl.episode.details.file import FILE_NAME, Details
-from signalctl.report import charts, maps, tables, timing
-from signalctl.report.selection import Stop, corridors
-from signalctl.report.style import PAGE_IN, PAIR
+from signalctl.report import charts, gains, inputs, maps, progression, tables, timing
+from signalctl.report.drawing import Drawing
+from signalctl.report.selection import Stop, closest_part, corridors
+from signalctl.report.side import Side
+from signalctl.report.style import PAGE_IN, PAIR, shortened
+from signalctl.report.units import METRIC, Units
+from signalctl.report.values import Values
+from signalctl.study.drawn import drawn_runs
 from signalctl.study.results import Results, read_result
+
+
+def drawn_cases(results: Results, values: Values) -> Iterator["Case"]:
+    """A case in which several alternatives are drawn comes once for each."""
+    finished = results.cases(results.runs[results.runs.delay_s.notna()])
+    for label, drawn in drawn_runs(results).items():
+        runs = finished[label]
+        first, *others = (
+            Side(run.agent, runs[runs.agent == run.agent], run.seed, results.out) for run in drawn.itertuples()
+        )
+        for pair in [[first, other] for other in others] or [[first]]:
+            yield Case(results, label, pair, values)
 
 
 @dataclass(frozen=True)
 class Case:
     results: Results
     label: str
-    pair: pd.DataFrame
-    """The rows of `results.runs` that are drawn, the baseline first."""
+    pair: Sequence[Side]
+    """The baseline, and the one that is set beside it, if any."""
+    values: Values
+
+    @property
+    def agents(self) -> list[str]:
+        return [side.label for side in self.pair]
 
     @cached_property
     def runs(self) -> pd.DataFrame:
@@ -35,109 +56,187 @@ class Case:
     @cached_property
     def means(self) -> list[dict[str, Any]]:
         """The rows of `summary` for the agents that are drawn."""
-        return self.summary.set_index("agent", drop=False).loc[self.pair.agent].to_dict("records")
+        return self.summary.set_index("agent", drop=False).loc[self.agents].to_dict("records")
 
     @cached_property
     def differences(self) -> pd.DataFrame:
         """Those that involve a drawn agent."""
         pairs = self._own(self.results.differences)
-        return pairs[pairs.agent.isin(self.pair.agent) | pairs.versus.isin(self.pair.agent)]
+        return pairs[pairs.agent.isin(self.agents) | pairs.versus.isin(self.agents)]
 
-    @cached_property
+    @property
     def setup(self) -> dict[str, Any]:
-        """The baseline's `result.json`."""
-        return self._result(self.pair.folder.iloc[0])
-
-    @cached_property
-    def inputs(self) -> list[tuple[str, str]]:
-        """File names and hashes. The two drawn agents may have run on different files, such as two plans."""
-        return list(
-            dict.fromkeys(item for folder in self.pair.folder for item in self._result(folder)["inputs"].items())
-        )
+        return self.pair[0].setup
 
     @cached_property
     def broken_rules(self) -> dict[str, Counter[str]]:
         """By agent, over all its runs."""
         broken: dict[str, Counter[str]] = {}
         for run in self.runs[self.runs.violations > 0].itertuples():
-            broken.setdefault(run.agent, Counter()).update(self._result(run.folder)["violations_by_rule"])
+            broken.setdefault(run.agent, Counter()).update(
+                read_result(self.results.out / run.folder)["violations_by_rule"]
+            )
         return broken
 
     @cached_property
-    def details(self) -> dict[str, Details]:
-        """By agent."""
-        files = {run.agent: self.results.out / run.folder / FILE_NAME for run in self.pair.itertuples()}
-        return {agent: Details.load(file) for agent, file in files.items() if is_zipfile(file)}
+    def sides(self) -> list[Side]:
+        """Those of the pair whose signals were recorded."""
+        return [side for side in self.pair if side.recorded]
 
     @cached_property
-    def unrepeated(self) -> list[tuple[str, float, float]]:
-        """Agents whose detailed run did not repeat the scored one, with the delay of each."""
-        scored_s = self.pair.set_index("agent").delay_s
-        delays_s = [(agent, scored_s[agent], run.trips.delay_s.mean()) for agent, run in self.details.items()]
-        return [found for found in delays_s if not np.isclose(found[1], found[2])]
+    def drawings(self) -> list[Drawing]:
+        return [side.drawing for side in self.sides if side.drawing]
+
+    @property
+    def units(self) -> Units:
+        return self.drawings[0].units if self.drawings else METRIC
+
+    @cached_property
+    def groups(self) -> pd.DataFrame:
+        return gains.groups(*self.pair) if len(self.pair) > 1 else pd.DataFrame()
+
+    @cached_property
+    def yearly(self) -> pd.DataFrame:
+        return gains.yearly(self.pair[0], self.pair[1], self.values) if len(self.pair) > 1 else pd.DataFrame()
+
+    @cached_property
+    def main_street(self) -> str:
+        """Its name, if it has the same one at every junction."""
+        streets = gains.main_approaches(self.sides[0].places).street.unique() if self.sides else []
+        is_named = len(streets) == 1 and streets[0] not in self.sides[0].drawn.movements.source.to_numpy()
+        return streets[0] if is_named else ""
+
+    @property
+    def gains_in_words(self) -> str:
+        before, after = self.pair[0], self.pair[-1]
+        who = gains.groups_in_words(self.groups, before, after, self.main_street)
+        return f"{who} {gains.yearly_in_words(self.yearly, before, after, self.values, self.units)}".strip()
 
     @cached_property
     def places(self) -> dict[str, pd.DataFrame]:
         """By agent, with the same rows for each."""
-        return {agent: tables.places(run) for agent, run in self.details.items()}
+        aligned = tables.aligned([side.places for side in self.sides]) if self.sides else []
+        for table in aligned if self.drawings else ():
+            streets = table[table.street != ""].groupby("signal").street.agg(lambda own: " & ".join(own.unique()))
+            table["title"] = (table.title + " " + table.signal.map(streets).fillna("")).str.strip()
+        return {side.label: table for side, table in zip(self.sides, aligned, strict=True)}
 
     @cached_property
-    def junctions(self) -> dict[int, list[tuple[Any, ...]]]:
-        """By junction: its own row and those of its approaches and movements, each once per agent."""
-        rows: dict[int, list[tuple[Any, ...]]] = {}
+    def junctions(self) -> dict[str, list[tuple[Any, ...]]]:
+        """By signal: its own row and those of its approaches and movements, each once per agent."""
+        rows: dict[str, list[tuple[Any, ...]]] = {}
         for row in zip(*(table.itertuples() for table in self.places.values()), strict=True):
-            rows.setdefault(row[0].junction, []).append(row)
+            rows.setdefault(row[0].signal, []).append(row)
         return rows
 
-    @property
-    def first(self) -> Details:
-        return next(iter(self.details.values()))
+    @cached_property
+    def pages(self) -> list[str]:
+        """The junctions that get one: every signal, and a design's other junctions."""
+        return list(
+            dict.fromkeys([*self.junctions, *(name for each in self.drawings for name in each.design.junctions)])
+        )
+
+    def sheets(self, name: str) -> list[inputs.Sheet]:
+        return inputs.sheets(self.drawings, name)
+
+    @cached_property
+    def agreement(self) -> dict[str, tuple[int, int]]:
+        """By agent: on how many movements the manual agrees, and of how many."""
+        checked = {
+            agent: table[table.level == "movement"].dropna(subset=["hcm_delay_s", "control_delay_s"]).hcm_disagrees
+            for agent, table in self.places.items()
+            if "hcm_delay_s" in table
+        }
+        return {agent: (len(own) - own.sum(), len(own)) for agent, own in checked.items() if len(own)}
 
     @cached_property
     def worst_junction(self) -> Any:
         """The one at which the baseline's vehicles lose most time in all."""
         own_rows = (rows[0][0] for rows in self.junctions.values())
-        return max(own_rows, key=lambda row: np.nan_to_num(row.volume_veh_h * row.control_delay_s))
+        return max(own_rows, key=lambda row: np.nan_to_num(row.vehicles * row.control_delay_s))
 
     @cached_property
     def corridors(self) -> list[list[Stop]]:
-        return corridors(self.first)
+        return corridors(self.sides[0].drawn)
+
+    @cached_property
+    def travel_times(self) -> pd.DataFrame:
+        """A row per direction of the corridor."""
+        rows = []
+        for stops in (stops for stops in self.corridors if stops[0].junction != stops[-1].junction):
+            journeys = [
+                pd.DataFrame(
+                    [progression.journey(run, self._own_stops(side, stops)) for run in side.recorded.values()],
+                    list(side.recorded),
+                    ["time_s", "stops"],
+                )
+                for side in self.sides
+            ]
+            first, last = self._movement(stops[0]), self._movement(stops[-1])
+            way = {"bound": first.bound, "street": first.street, "first": first.tag, "last": last.tag}
+            stopping = {"stops_before": journeys[0].stops.mean(), "stops_after": journeys[-1].stops.mean()}
+            times_s = gains.change(journeys[0].time_s, journeys[-1].time_s)
+            if pd.notna(times_s["before"]):
+                rows.append(way | {"length_m": stops[-1].distance_m} | times_s | stopping)
+        return pd.DataFrame(rows)
 
     def maps(self) -> list[tuple[str, int, Markup]]:
         """Each map's title, its width in sixths of the page, and the map. The last shows the change."""
-        width_m, height_m = np.ptp(maps.extent_m(self.first), axis=0)
-        wide, few = width_m > 2.2 * height_m, len(self.first.junctions) <= 4
+        first = self.sides[0].drawn
+        width_m, height_m = np.ptp(maps.extent_m(first), axis=0)
+        wide, few = width_m > 2.2 * height_m, len(first.junctions) <= 4
         sixths = 6 if wide else 2 if few and len(self.places) > 1 else 3 if few or len(self.places) > 1 else 6
         drawn = [
-            (agent, sixths, maps.delay_map(self.first, places, PAGE_IN * sixths / 6))
-            for agent, places in self.places.items()
+            (side.label, sixths, maps.delay_map(side.drawn, self.places[side.label], PAGE_IN * sixths / 6, self.units))
+            for side in self.sides
         ]
         if len(self.places) > 1:
             sixths, (before, after) = 2 if sixths == 2 else 6, self.places.values()
-            drawn.append(
-                ("Change in control delay", sixths, maps.change_map(self.first, before, after, PAGE_IN * sixths / 6))
-            )
+            change = maps.change_map(first, before, after, PAGE_IN * sixths / 6, self.units)
+            drawn.append(("Change in control delay", sixths, change))
         return drawn
 
     def agents_chart(self) -> Markup:
-        colours = dict(zip(self.pair.agent, PAIR, strict=False))
+        colours = dict(zip(self.agents, PAIR, strict=False))
         return charts.agents(self.summary.dropna(subset="delay_s"), self.runs, colours)
 
     def time_chart(self) -> Markup:
-        return charts.over_time(self.details)
+        label = "Time of day" if self.drawings else "Simulation time (h:mm)"
+        return charts.over_time([list(side.recorded.values()) for side in self.sides], label)
 
     def progression_chart(self) -> Markup:
         return charts.progression(self.places)
 
     def phase_chart(self) -> Markup:
-        return timing.phases(self.details, self.worst_junction.number)
+        first = self.places[self.sides[0].label]
+        rows = (first.level == "movement") & (first.signal == self.worst_junction.signal)
+        return timing.phases({side.label: (side.drawn, self.places[side.label][rows]) for side in self.sides})
 
     def time_space_chart(self) -> Markup:
-        return timing.time_space(self.details, self.corridors)
+        part = closest_part(self.corridors[0])
+        shown = {stop.junction for stop in part}
+        rows = []
+        for whole in (part, *self.corridors[1:]):
+            stops = [stop for stop in whole if stop.junction in shown or len(whole) == 1]
+            if not stops:
+                continue
+            stops = [stop._replace(distance_m=stop.distance_m - stops[0].distance_m) for stop in stops]
+            first, tags = self._movement(stops[0]), [self._movement(stop).tag for stop in stops]
+            way = first.bound + f" {shortened(first.turn)}" * (len(stops) == 1)
+            own = {side: [stop for stop in self._own_stops(side, stops) if stop.movement >= 0] for side in self.sides}
+            rows.append([timing.Panel(f"{shortened(side.label)}, {way}", side.drawn, own[side], tags) for side in own])
+        return timing.time_space(rows, self.units)
+
+    def _movement(self, stop: Stop) -> Any:
+        """Its row among the first side's places."""
+        table = self.places[self.sides[0].label]
+        return next(table[(table.level == "movement") & (table.number == stop.movement)].itertuples())
+
+    def _own_stops(self, side: Side, stops: Sequence[Stop]) -> list[Stop]:
+        """An alternative numbers its movements in its own way. One that it lacks is -1."""
+        numbers = self.places[side.label].number.fillna(-1)
+        return [stop._replace(movement=int(numbers[self._movement(stop).Index])) for stop in stops]
 
     def _own(self, table: pd.DataFrame) -> pd.DataFrame:
         columns = self.results.case_columns
-        return table[(table[columns] == self.pair[columns].iloc[0]).all(axis=1)]
-
-    def _result(self, folder: str) -> dict[str, Any]:
-        return read_result(self.results.out / folder)
+        return table[(table[columns] == self.pair[0].runs[columns].iloc[0]).all(axis=1)]

@@ -1,6 +1,6 @@
 """Charts of delay, queues and progression."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -57,16 +57,18 @@ def sweep(summary: pd.DataFrame, key: str) -> Figure:
 
 
 @as_svg
-def over_time(runs: Mapping[str, Details]) -> Figure:
+def over_time(sides: Sequence[Sequence[Details]], time_label: str) -> Figure:
     figure = Figure(figsize=(PAGE_IN, 4.9))
     (delay, queue), (delays, queues) = figure.subplots(2, 2)
-    from_s = min(run.facts["from_s"] for run in runs.values())
-    span_s = max(run.facts["end_s"] for run in runs.values()) - from_s
+    from_s = min(run.facts["from_s"] for runs in sides for run in runs)
+    span_s = max(run.facts["end_s"] for runs in sides for run in runs) - from_s
     bin_s, shares = _step_s(span_s / MOST_BINS), np.linspace(0, 0.99, 100)
-    for run, colour, dashes in zip(runs.values(), PAIR, _DASHES, strict=False):
+    for runs, colour, dashes in zip(sides, PAIR, _DASHES, strict=False):
+        trips = pd.concat((run.trips for run in runs), ignore_index=True)
+        queued = pd.concat((run.queue for run in runs), ignore_index=True)
         for timeline, spread, time_s, values in (
-            (delay, delays, run.trips.due_s, run.trips.delay_s),
-            (queue, queues, run.queue.time_s - 0.001, run.queue.vehicles),
+            (delay, delays, trips.due_s, trips.delay_s),
+            (queue, queues, queued.time_s - 0.001, queued.vehicles),
         ):
             means = values.groupby((time_s - from_s).clip(0) // bin_s).mean()
             timeline.plot(from_s + (means.index + 0.5) * bin_s, means, dashes, color=colour, linewidth=1.6)
@@ -76,7 +78,7 @@ def over_time(runs: Mapping[str, Details]) -> Figure:
     delays.set(title="Trips with no more than a given delay", xlabel="Delay (s)")
     queues.set(title="Time with no more than a given queue", xlabel="Vehicles queued at all signals")
     for axes in (delay, queue):
-        axes.set(xlim=(from_s, from_s + span_s), ylim=0, xlabel="Simulation time (h:mm)")
+        axes.set(xlim=(from_s, from_s + span_s), ylim=0, xlabel=time_label)
         axes.xaxis.set(major_locator=MultipleLocator(_step_s(span_s / 6)), major_formatter=clock)
     for axes in (delays, queues):
         axes.set(xlim=0, ylim=(0, 1))
@@ -108,7 +110,7 @@ def progression(places: Mapping[str, pd.DataFrame]) -> Figure:
         axes.xaxis.set(major_locator=MaxNLocator(5, integer=True), major_formatter=PercentFormatter(100, 0, " %"))
         axes.grid(axis="y", color=RULE, linewidth=0.5)
         _rows_only(axes)
-    labels = (f"Junction {row.junction} {row.bound}".strip() for row in rows.itertuples())
+    labels = (f"Junction {row.tag} {row.bound}".strip() for row in rows.itertuples())
     panels[0].set_yticks(range(len(rows)), labels)
     panels[0].set_ylim(len(rows) - 0.4, -0.6)
     return figure

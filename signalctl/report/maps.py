@@ -11,6 +11,7 @@ from matplotlib.ticker import MaxNLocator
 
 from signalctl.episode.details.file import Details
 from signalctl.report.style import CHANGE_LIMITS_S, CHANGES, INK, LEVELS, MUTED, ROAD, as_svg, ink_on
+from signalctl.report.units import Units
 
 MARGIN_M = 130
 MOST_STREETS = 4000
@@ -28,25 +29,22 @@ def extent_m(details: Details) -> np.ndarray:
 
 
 @as_svg
-def delay_map(details: Details, places: pd.DataFrame, width_in: float) -> Figure:
+def delay_map(details: Details, places: pd.DataFrame, width_in: float, units: Units) -> Figure:
     labels = places.control_delay_s.map("{:.0f} s".format)
-    return _map(
-        details,
-        places.assign(colour=places.level_of_service.map(LEVELS), label=labels).dropna(subset="colour"),
-        width_in,
-    )
+    return _map(details, places.assign(colour=places.level_of_service.map(LEVELS), label=labels), width_in, units)
 
 
 @as_svg
-def change_map(details: Details, before: pd.DataFrame, after: pd.DataFrame, width_in: float) -> Figure:
+def change_map(details: Details, before: pd.DataFrame, after: pd.DataFrame, width_in: float, units: Units) -> Figure:
     change_s = (after.control_delay_s - before.control_delay_s).dropna()
-    colours = np.array(CHANGES)[np.searchsorted(CHANGE_LIMITS_S, change_s)]
+    colours = pd.Series(np.array(CHANGES)[np.searchsorted(CHANGE_LIMITS_S, change_s)], change_s.index)
     labels = change_s.map("{:+z.0f} s".format).str.replace("-", "\N{MINUS SIGN}")
-    return _map(details, before.loc[change_s.index].assign(colour=colours, label=labels), width_in)
+    return _map(details, before.assign(colour=colours, label=labels), width_in, units)
 
 
-def _map(details: Details, places: pd.DataFrame, width_in: float) -> Figure:
+def _map(details: Details, places: pd.DataFrame, width_in: float, units: Units) -> Figure:
     """`places` has a colour and a label for each junction and approach that had traffic."""
+    places = places.dropna(subset="number").astype({"number": int}).set_index("number")
     low, high = extent_m(details)
     height_in = float(np.clip(width_in * (high - low)[1] / (high - low)[0], 1.2, min(1.2 * width_in, 6.5)))
     metres_per_point = max((high - low) / (width_in, height_in)) / POINTS_PER_IN
@@ -58,18 +56,27 @@ def _map(details: Details, places: pd.DataFrame, width_in: float) -> Figure:
     half_m = np.array([width_in, height_in]) * POINTS_PER_IN * metres_per_point / 2
     x_m, y_m = np.array([(low + high) / 2 - half_m, (low + high) / 2 + half_m]).T
     axes.set(xlim=x_m, ylim=y_m)
-    _streets(axes, details, places[places.level == "approach"].set_index("number"), metres_per_point)
+    _streets(axes, details, places[places.level == "approach"].dropna(subset="colour"), metres_per_point)
 
-    colours = places[places.level == "junction"].set_index("number").colour.reindex(details.junctions.index)
+    junctions = places[places.level == "junction"].reindex(details.junctions.index)
+    colours = junctions.colour.astype(object)
     room_pt = np.sqrt(np.prod(high - low) / len(colours)) / metres_per_point
     disc_pt = float(np.clip(0.35 * room_pt, 5, 22 if len(colours) <= 4 else 15))
     centres = _apart(details.junctions[["x", "y"]].to_numpy(), (disc_pt + 1) * metres_per_point)
     fills = colours.fillna("#ffffff")
     axes.scatter(centres[:, 0], centres[:, 1], disc_pt**2, fills, edgecolors=INK, linewidths=0.6, zorder=3)
-    for number, ((x, y), colour) in enumerate(zip(centres, fills, strict=True), 1):
+    for tag, (x, y), colour in zip(junctions.tag.fillna(""), centres, fills, strict=True):
         if disc_pt >= SMALLEST_NUMBERED_DISC_PT:
-            axes.text(x, y, str(number), size=disc_pt / 2, color=ink_on(colour), ha="center", va="center_baseline")
-    _scale_bar(axes, x_m[0] + 8 * metres_per_point, y_m[0] - 9 * metres_per_point, half_m[0] / 2)
+            axes.text(
+                x,
+                y,
+                tag,
+                size=disc_pt / max(2, 0.8 * len(tag)),
+                color=ink_on(colour),
+                ha="center",
+                va="center_baseline",
+            )
+    _scale_bar(axes, x_m[0] + 8 * metres_per_point, y_m[0] - 9 * metres_per_point, half_m[0] / 2, units)
     return figure
 
 
@@ -121,7 +128,8 @@ def _label(axes: Axes, text: str, shapes: list[np.ndarray], centre: np.ndarray, 
     axes.annotate(text, tuple(centre), tuple(offset_pt), textcoords="offset points", ha="center", va="center")
 
 
-def _scale_bar(axes: Axes, x_m: float, y_m: float, most_m: float) -> None:
-    length_m = MaxNLocator(2, steps=[1, 2, 5, 10]).tick_values(0, most_m)[1]
+def _scale_bar(axes: Axes, x_m: float, y_m: float, most_m: float, units: Units) -> None:
+    length = MaxNLocator(2, steps=[1, 2, 5, 10]).tick_values(0, most_m / units.length_m)[1]
+    length_m = length * units.length_m
     axes.plot([x_m, x_m + length_m], [y_m, y_m], "|-", color=MUTED, linewidth=0.8, markersize=4, clip_on=False)
-    axes.text(x_m + length_m, y_m, f"\N{EN SPACE}{length_m:g} m", color=MUTED, size=8, va="center_baseline")
+    axes.text(x_m + length_m, y_m, f"\N{EN SPACE}{length:,g} {units.length}", color=MUTED, size=8, va="center_baseline")

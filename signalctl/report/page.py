@@ -2,11 +2,12 @@
 
 import base64
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jinja2
 import pandas as pd
@@ -14,10 +15,12 @@ import pandas as pd
 from signalctl.csv_file import write_csv
 from signalctl.files import write_text
 from signalctl.output import Kind, Output
-from signalctl.report import tables
-from signalctl.study.drawn import drawn_runs
+from signalctl.report.values import Values
 from signalctl.study.results import Results, read_result
 from signalctl.study.verdict import baseline, p_text
+
+if TYPE_CHECKING:
+    from signalctl.report.case import Case
 
 MOST_ROWS = 200
 MOST_SWEPT_SCENARIOS = 6
@@ -41,8 +44,11 @@ def write_report(
     title: str | None = None,
     answer: str | None = None,
     sections: Sequence[Section] = (),
+    values: Values | None = None,
 ) -> Path:
     """Write `report.html` and its tables into `results.out`, or `into`. `answer` replaces the opening sentence.
+
+    Who gains and loses follows that sentence, and then the yearly figures under `values`.
 
     The baseline is `shipped`, or else the first agent. To set two cases on one network side by side, such as one agent
     under two plans, give their rows of `results.runs` one `scenario` and two `agent` labels, and pass those through
@@ -50,21 +56,19 @@ def write_report(
     """
     if into is None:
         with Output(results.out, Kind.STUDY).replacing(whole=False) as draft:
-            page_name = write_report(results, draft, title=title, answer=answer, sections=sections).name
+            page_name = write_report(results, draft, title=title, answer=answer, sections=sections, values=values).name
         return results.out / page_name
     # Matplotlib takes half a second to import, which a study that is refused should not wait for.
-    from signalctl.report import charts, style
-    from signalctl.report.case import Case
+    from signalctl.report import charts, gains, manual, style, tables
+    from signalctl.report.case import drawn_cases
 
-    cases = [Case(results, label, pair) for label, pair in drawn_runs(results).items()]
-    drawn = [
-        ({key: run[key] for key in (*results.case_columns, "agent", "seed")}, case.places[run["agent"]])
-        for case in cases
-        for run in case.pair.to_dict("records")
-        if run["agent"] in case.places
-    ]
-    own = {**tables.by_level(drawn), "safety": tables.safety(results), "seeds": tables.seeds_needed(results)}
-    files = _write_tables(into, {"summary": results.summary, "differences": results.differences, **own})
+    whole, results = results, results.side_by_side
+    cases = list(drawn_cases(results, values or Values()))
+    own = _case_tables(cases)
+    own = tables.by_level(own.pop("places")) | own if "places" in own else own
+    own |= {"safety": tables.safety(results), "seeds": tables.seeds_needed(results)}
+    named = {name: whole.named(table) for name, table in own.items()}
+    files = _write_tables(into, {"summary": whole.summary, "differences": whole.differences, **named})
     swept = _swept_number(results)
     scenarios = results.runs.scenario.unique()
     page = _templates().get_template("page.html")
@@ -82,11 +86,27 @@ def write_report(
         sweep=charts.sweep(results.summary, swept) if swept else None,
         files=files,
         style=style,
+        gains=gains,
+        manual=manual,
         level_limits_s=tables.LEVEL_LIMITS_S,
         most_rows=MOST_ROWS,
     )
     write_text(into / "report.html", html)
     return into / "report.html"
+
+
+def _case_tables(cases: Sequence["Case"]) -> dict[str, pd.DataFrame]:
+    """Each behind the columns that name its case and agent."""
+    found: dict[str, dict[tuple[str, str], pd.DataFrame]] = defaultdict(dict)
+    for case in cases:
+        parts = [("places", side, case.places[side.label].dropna(subset="number")) for side in case.sides]
+        parts += [("groups", case.pair[-1], case.groups), ("yearly", case.pair[-1], case.yearly)]
+        parts += [("travel_times", side, case.travel_times) for side in case.sides[-1:]]
+        for name, side, table in (part for part in parts if not part[2].empty):
+            names = side.runs[[*case.results.case_columns, "agent"]].head(1)
+            names["seeds"] = len(side.runs if name in ("groups", "yearly") else side.recorded)
+            found[name].setdefault((case.label, side.label), names.merge(table, how="cross"))
+    return {name: pd.concat(parts.values(), ignore_index=True) for name, parts in found.items()}
 
 
 def _write_tables(out: Path, by_name: Mapping[str, pd.DataFrame]) -> dict[str, str]:
@@ -101,7 +121,7 @@ def _write_tables(out: Path, by_name: Mapping[str, pd.DataFrame]) -> dict[str, s
 
 def _junctions_checked(results: Results) -> bool:
     """Whether SUMO looked for collisions inside junctions, in every case."""
-    folders = results.runs.dropna(subset="folder").drop_duplicates(results.case_columns).folder
+    folders = results.runs.dropna(subset="folder").drop_duplicates([*results.case_columns, "agent"]).folder
     checks = (read_result(results.out / folder).get("junction_collisions_checked") for folder in folders)
     return not folders.empty and all(checks)
 

@@ -8,10 +8,11 @@ import pandas as pd
 
 from signalctl.episode.details.file import Details
 
-MOST_STOP_LINES = 8
-LONGEST_BLOCK_M = 1000
+MOST_STOP_LINES = 40
+LONGEST_BLOCK_M = 3500
+MOST_DRAWN_LINES, LONGEST_DRAWN_M = 8, 3000
 TURN_WEIGHT = 0.2  # a corridor runs straight on unless far more traffic turns
-FIRST_HOPS = 40
+FIRST_HOPS = 200
 
 
 class Stop(NamedTuple):
@@ -36,6 +37,17 @@ def corridors(details: Details) -> list[list[Stop]]:
     steps = zip(junction[hops["first"]], junction[hops.second], strict=True)
     back = hops[[step in steps_back and step[0] != step[1] for step in steps]]
     return [out] if back.empty else [out, _busiest_chain(back, junction.tolist())]
+
+
+def closest_part(stops: Sequence[Stop]) -> Sequence[Stop]:
+    """As much as a time-space diagram can show, where the signals stand closest."""
+    parts = [
+        stops[first:end]
+        for first in range(len(stops))
+        for end in range(first + 1, min(first + MOST_DRAWN_LINES, len(stops)) + 1)
+        if end <= first + 2 or stops[end - 1].distance_m - stops[first].distance_m <= LONGEST_DRAWN_M
+    ]
+    return max(parts, key=lambda part: (len(part), part[0].distance_m - part[-1].distance_m))
 
 
 def _busiest_chain(hops: pd.DataFrame, junction: Sequence[int]) -> list[Stop]:

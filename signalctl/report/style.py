@@ -22,6 +22,8 @@ CHANGE_LIMITS_S = (-15, -5, -1, 1, 5, 15)
 CHANGES = ("#14508f", "#4a8fc7", "#a9cde6", "#e4e4e4", "#f7c896", "#e68433", "#a2470a")
 LIGHTS = (("#b5321f", 1.2), ("#f0c000", 6), ("#9bdcc5", 6), ("#00876a", 6))
 """Colour and line width of red, yellow, permissive and protected green."""
+BANDS = ("#e0f3ec", "#93d8bf")
+"""A green band from one signal to the next, and one through them all."""
 LONGEST_LABEL = 32
 
 _SETTINGS: Any = {

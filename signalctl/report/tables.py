@@ -1,12 +1,13 @@
 """The report's tables, as numbers. The page formats them, and the CSV files keep them whole."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from signalctl.episode.details.file import Details
+from signalctl.report.drawing import Drawing
 from signalctl.study.results import Results
 from signalctl.study.statistics import half_width
 from signalctl.study.verdict import baseline
@@ -15,6 +16,17 @@ LEVEL_LIMITS_S = (10, 20, 35, 55, 80)
 PRECISIONS_PERCENT = (10, 5, 2)
 DIFFERENCE_PRECISION_S = 1
 MOST_SEEDS = 10_000
+LONGEST_TAG = 3
+NAMES = ("level", "signal", "bound", "street", "turn", "place", "name")
+MEASURES = (
+    *("volume_veh_h", "control_delay_s", "level_of_service", "volume_to_capacity", "queue_mean_veh", "queue_p95_veh"),
+    *("queue_p95_m", "bay_m", "arrivals_on_green_percent", "split_failures_percent"),
+)
+_COUNTED_BY = {
+    "control_delay_s": "vehicles",
+    "arrivals_on_green_percent": "arrivals",
+    "split_failures_percent": "greens",
+}
 
 
 def level_of_service(delay_s: NDArray[np.float64]) -> NDArray[np.str_]:
@@ -23,24 +35,62 @@ def level_of_service(delay_s: NDArray[np.float64]) -> NDArray[np.str_]:
     return np.where(np.isnan(delay_s), "", letters)
 
 
-def places(details: Details) -> pd.DataFrame:
-    """A run's measures with their names: each junction, then each of its approaches followed by its movements."""
-    movements = details.movements.rename_axis("movement").reset_index()
+def places(*runs: Details, drawing: Drawing | None = None) -> pd.DataFrame:
+    """The runs' measures together: each junction, then each of its approaches followed by its movements.
+
+    The index names a row in a way that holds for another network too: signal, approach and turn.
+    """
+    movements = runs[0].movements.rename_axis("movement").reset_index()
+    signals = runs[0].junctions.name.to_numpy()[movements.junction]
+    movements = movements.assign(rank=movements.junction, signal=signals, place="", name="")
+    movements = drawing.named(movements) if drawing else movements
+    nth = movements.groupby(["junction", "bound"]).approach.rank(method="dense")
+    movements["way"] = movements.bound + nth.map(" {:.0f}".format)
     levels = [
-        movements.drop_duplicates(level)[[level, *names]].assign(level=level, number=lambda rows, key=level: rows[key])
+        movements.drop_duplicates(level)[[level, "rank", "signal", *names]].assign(
+            level=level, number=lambda rows, key=level: rows[key]
+        )
         for level, names in {
             "junction": [],
-            "approach": ["junction", "bound", "street"],
-            "movement": ["junction", "approach", "bound", "street", "turn"],
+            "approach": ["way", "bound", "street"],
+            "movement": ["approach", "way", "bound", "street", "turn", "place", "name", "bay_m"],
         }.items()
     ]
-    table = pd.concat(levels).sort_values(["junction", "approach", "movement"], na_position="first")
-    table = table.assign(signal=details.junctions.name.to_numpy()[table.junction], junction=table.junction + 1)
-    table = table[["level", "number", "junction", "signal", "bound", "street", "turn"]].fillna("")
-    table = table.merge(details.measures, on=["level", "number"])
-    after_delay = list(table.columns).index("control_delay_s") + 1
-    table.insert(after_delay, "level_of_service", level_of_service(table.control_delay_s.to_numpy()))
-    return table
+    table = pd.concat(levels).sort_values(["rank", "approach", "movement"], na_position="first")
+    table = table.fillna(dict.fromkeys(("way", *NAMES), "")).merge(_pooled(runs), on=["level", "number"])
+    table.index = pd.MultiIndex.from_frame(table[["signal", "way", "turn"]], names=[None] * 3)
+    table["level_of_service"] = level_of_service(table.control_delay_s.to_numpy())
+    return table[["number", *NAMES, *MEASURES, "vehicles"]]
+
+
+def _pooled(runs: Sequence[Details]) -> pd.DataFrame:
+    """A mean per vehicle or per green is over those of all the runs, so that the levels add up as in one run."""
+    measures = pd.concat((run.measures for run in runs), ignore_index=True)
+    keys = [measures.level, measures.number]
+    table = measures.groupby(["level", "number"]).mean()
+    for name, count in _COUNTED_BY.items():
+        total = measures[count].groupby(keys).sum()
+        table[name] = (measures[name] * measures[count]).groupby(keys).sum() / total.where(total > 0)
+    cycles = pd.concat(run.cycles for run in runs)
+    back_m = cycles.groupby("movement").back_m.quantile(0.95, interpolation="higher")
+    groups = {level: runs[0].movements[level] for level in ("junction", "approach")}
+    longest_m = {level: back_m.groupby(group).max() for level, group in groups.items()}
+    table["queue_p95_m"] = pd.concat(longest_m | {"movement": back_m})
+    return table.reset_index()
+
+
+def aligned(tables: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
+    """Several `places` with the same rows. Each junction gets a number, and a `tag`: its name, if all are short."""
+    names = pd.concat(table[list(NAMES)] for table in tables)
+    names = names[~names.index.duplicated()]
+    signal, approach = pd.factorize(names.signal)[0], pd.factorize(names.index.droplevel(2))[0]
+    names = names.assign(junction=signal + 1).iloc[np.lexsort((approach, signal))]
+    names["tag"] = names.signal if names.signal.str.len().max() <= LONGEST_TAG else names.junction.astype(str)
+    names["title"] = names.signal.where(names.signal != names.tag, "")
+    tables = [names.join(table.drop(columns=list(NAMES))).reset_index(drop=True) for table in tables]
+    return [
+        table.fillna({"level_of_service": "", "hcm_level_of_service": "", "hcm_disagrees": False}) for table in tables
+    ]
 
 
 def safety(results: Results) -> pd.DataFrame:
@@ -83,13 +133,13 @@ def seeds_needed(results: Results) -> pd.DataFrame:
     return table.reset_index()
 
 
-def by_level(drawn: Sequence[tuple[Mapping[str, object], pd.DataFrame]]) -> dict[str, pd.DataFrame]:
-    """Each drawn run's `places` behind the columns that name the run, as one table per level."""
-    if not drawn:
-        return {}
-    table = pd.concat(pd.DataFrame([run]).merge(rows, how="cross") for run, rows in drawn)
-    unused = {"junction": ["bound", "street", "turn"], "approach": ["turn"], "movement": []}
+def by_level(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """Rows of `places`, as one table per level."""
+    inner = ["level", "number", "tag", "title", "place", "name", "vehicles"]
+    unused = {"junction": ["bound", "street", "turn", "bay_m"], "approach": ["turn", "bay_m"], "movement": []}
+    table = table.copy()
+    table.insert(list(table).index("level"), "junction", table.pop("junction"))
     return {
-        name: table[table.level == level].drop(columns=["level", "number", *unused[level]])
+        name: table[table.level == level].drop(columns=[*inner, *unused[level]])
         for name, level in {"junctions": "junction", "approaches": "approach", "movements": "movement"}.items()
     }

@@ -1,11 +1,16 @@
-"""Which runs of a study are repeated in detail, for the report to draw."""
+"""Which runs of a study are recorded in detail, for the report's tables and diagrams."""
+
+from itertools import product
 
 import pandas as pd
 
+from signalctl.study.plan import Study
 from signalctl.study.results import Results
 from signalctl.study.verdict import baseline
 
 MOST_DRAWN_CASES = 3
+MOST_DRAWN_ALTERNATIVES = 3
+MOST_RECORDED_SEEDS = 50
 
 
 def drawn_runs(results: Results) -> dict[str, pd.DataFrame]:
@@ -13,17 +18,43 @@ def drawn_runs(results: Results) -> dict[str, pd.DataFrame]:
 
     Each scenario gets a case before any gets a second.
     """
+    return {label: _on_one_seed(runs) for label, runs in recorded_runs(results).items()}
+
+
+def recorded_runs(results: Results) -> dict[str, pd.DataFrame]:
+    """The same agents' runs on every seed."""
     cases = results.cases(results.runs[results.runs.delay_s.notna()])
-    scenarios = pd.Series({label: runs.scenario.iloc[0] for label, runs in cases.items()}, dtype=object)
-    chosen = scenarios.groupby(scenarios).cumcount().sort_values(kind="stable").index[:MOST_DRAWN_CASES]
-    return {label: _pair(runs) for label, runs in cases.items() if label in chosen}
+    chosen = _chosen({label: runs.scenario.iloc[0] for label, runs in cases.items()})
+    room = MOST_DRAWN_ALTERNATIVES if results.of_alternatives else 1
+    return {label: _best(runs, room) for label, runs in cases.items() if label in chosen}
 
 
-def _pair(runs: pd.DataFrame) -> pd.DataFrame:
-    runs, first = runs.assign(safe=~(runs.violations > 0), flowing=~(runs.locked_up > 0)), baseline(runs.agent)
-    others = runs[runs.agent != first].groupby("agent", sort=False)
+def foreseen(study: Study) -> set[tuple[str, str, int]]:
+    """The case, agent and seed of the runs that will be recorded whichever agent is best, and need not run twice."""
+    first, labels = baseline(pd.Series(list(study.agents))), [case.label for case in study.cases]
+    if study.alternatives:
+        everyone = len(labels) * len(study.agents) <= 1 + MOST_DRAWN_ALTERNATIVES
+        labels = labels if everyone else labels[:1]
+    else:
+        everyone, labels = len(study.agents) <= 2, _chosen({case.label: case.scenario.name for case in study.cases})
+    return set(product(labels, study.agents if everyone else [first], study.seeds[:MOST_RECORDED_SEEDS]))
+
+
+def _chosen(scenarios: dict[str, str]) -> list[str]:
+    """From each case's scenario, by its label."""
+    names = pd.Series(scenarios, dtype=object)
+    return list(names.groupby(names).cumcount().sort_values(kind="stable").index[:MOST_DRAWN_CASES])
+
+
+def _best(runs: pd.DataFrame, room: int) -> pd.DataFrame:
+    first = baseline(runs.agent)
+    others = runs.assign(safe=~(runs.violations > 0))[runs.agent != first].groupby("agent", sort=False)
     merits = others.agg(size=("seed", "size"), safe=("safe", "all"), delay_s=("delay_s", "mean"))
-    agents = [first, *merits.sort_values(["size", "safe", "delay_s"], ascending=[False, False, True]).index[:1]]
-    pair = pd.concat(runs[runs.agent == agent] for agent in agents)
-    seeds = pair.groupby("seed", sort=False).flowing.agg(["size", "sum"])
-    return pair[pair.seed == seeds.sort_values(["size", "sum"], ascending=False).index[0]]
+    best = merits.sort_values(["size", "safe", "delay_s"], ascending=[False, False, True]).index[:room]
+    agents = [first, *(agent for agent in merits.index if agent in best)]
+    return pd.concat(runs[runs.agent == agent].head(MOST_RECORDED_SEEDS) for agent in agents)
+
+
+def _on_one_seed(runs: pd.DataFrame) -> pd.DataFrame:
+    seeds = (~(runs.locked_up > 0)).groupby(runs.seed, sort=False).agg(["size", "sum"])
+    return runs[runs.seed == seeds.sort_values(["size", "sum"], ascending=False).index[0]]

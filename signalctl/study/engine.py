@@ -10,17 +10,18 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
-from zipfile import is_zipfile
 
 from signalctl.episode.details.file import FILE_NAME as DETAILS
+from signalctl.episode.details.file import is_recorded
 from signalctl.episode.metrics import FIGURES
 from signalctl.errors import InputError, SignalctlError
 from signalctl.files import atomic
 from signalctl.identity import code_digest, digest
 from signalctl.output import Kind, Output
 from signalctl.study import jobs
+from signalctl.study.alternatives import against_the_first
 from signalctl.study.attempts import attempts
-from signalctl.study.drawn import drawn_runs
+from signalctl.study.drawn import foreseen, recorded_runs
 from signalctl.study.plan import Case, Study
 from signalctl.study.results import Results, analyse
 from signalctl.study.store import TABLES, Store, run_folder
@@ -57,6 +58,8 @@ class _Slot:
     error: str | None = None
     bad_input: bool = False
     has_signals: bool = False
+    details: bool = False
+    """Whether it has been, or is about to be, run in detail."""
 
     def record(self, result: dict[str, Any]) -> None:
         self.figures = tuple(result[name] for name in FIGURES)
@@ -104,7 +107,7 @@ def all_runs(
     """Store each run that is missing, and hold the folder while the caller writes up the results."""
     store, out = Store(output), output.root
     sys.path.extend(folder for folder in study.import_path if folder not in sys.path)
-    new_workers = partial(Workers, workers, fresh=True, preload=jobs.preload, timeout_s=study.timeout_s)
+    new_workers = partial(Workers, workers, fresh=True, preload=jobs.preload_recorder, timeout_s=study.timeout_s)
     with ExitStack() as stack:
         pool = stack.enter_context(Workers(fresh=True, preload=jobs.preload) if cluster else new_workers())
         try:
@@ -125,6 +128,9 @@ def all_runs(
             if result := store.result(slot.folder):
                 slot.record(result)
         missing = [slot for slot in slots if not slot.figures]
+        sure = foreseen(study)
+        for slot in missing:
+            slot.details = (slot.case.label, slot.agent, slot.seed) in sure
         progress.started(len(slots), len(slots) - len(missing), pool.count)
         for outcome in pool.outcomes(jobs.episode_files, _runs(study, missing)):
             slot = missing[outcome.index]
@@ -133,7 +139,8 @@ def all_runs(
         if all(slot.bad_input for slot in slots):  # SUMO finds some faults, such as a bad route, only as it runs.
             raise InputError(slots[0].error)
         results = analyse((slot.row() for slot in slots), list(study.cases[0].columns), out, len(slots) - len(missing))
-        drawn = [slots[row] for runs in drawn_runs(results).values() for row in runs.index]
+        results = against_the_first(results) if study.alternatives else results
+        drawn = [slots[row] for runs in recorded_runs(results.side_by_side).values() for row in runs.index]
         _add_details(study, drawn, pool, out, progress)
         pool.close()
         yield results
@@ -155,12 +162,12 @@ def _checked_slots(study: Study, pool: Workers) -> list[_Slot]:
 def _runs(study: Study, slots: list[_Slot]) -> Iterator[jobs.Run]:
     for slot in slots:
         files = tuple(file for inputs in slot.inputs for file in inputs.files)
-        yield jobs.Run(slot.case.scenario, study.agents[slot.agent], slot.seed, study.backend, files)
+        yield jobs.Run(slot.case.scenario, study.agents[slot.agent], slot.seed, study.backend, files, slot.details)
 
 
 def _add_details(study: Study, drawn: list[_Slot], pool: Workers, out: Path, progress: Progress) -> None:
     """Only now is it known which runs the report draws. One that fails this time keeps its figures and is not drawn."""
-    missing = [slot for slot in drawn if slot.has_signals and not is_zipfile(out / slot.folder / DETAILS)]
+    missing = [slot for slot in drawn if slot.has_signals and not (slot.details or is_recorded(out / slot.folder))]
     if missing:
         progress.repeating(len(missing))
     for outcome in pool.outcomes(jobs.episode_files, (replace(run, details=True) for run in _runs(study, missing))):

@@ -58,6 +58,12 @@ def preload() -> None:
     _read_files()  # From now, since an agent's module may read a file as the request that names it arrives.
 
 
+def preload_recorder() -> None:
+    import signalctl.episode.details.recorder  # noqa: F401
+
+    preload()
+
+
 _read_files = cache(identity.ReadFiles)
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from signalctl.agents import NAMES, AgentFactory
+from signalctl.agents import DEFAULT_AGENTS, NAMES, AgentFactory
 from signalctl.errors import InputError
-from signalctl.scenario.spec import Scenario
+from signalctl.scenario.spec import Scenario, load
 
 Contender = str | AgentFactory
 
@@ -55,6 +55,8 @@ class Study:
     """Where else to look for the agents' modules."""
     reuse: bool = False
     """Whether stored runs of the user's own agents count, as those of built-in agents and policies always do."""
+    alternatives: bool = False
+    """Whether the cases are compared with the first."""
 
     def __post_init__(self) -> None:
         check_size(len(self.cases), len(self.agents), len(self.seeds))
@@ -66,6 +68,27 @@ class Study:
 
     def __len__(self) -> int:
         return len(self.cases) * len(self.agents) * len(self.seeds)
+
+
+def comparison(
+    sources: Sequence[str | Path | Scenario], overrides: Mapping[str, Any] | None, agents: Any, **rest: Any
+) -> Study:
+    """Of agents on one scenario, or of several scenarios, by default under their own timing."""
+    several = len(sources) > 1
+    check_size(len(sources), 1, 1)
+    scenarios = [load(source, overrides) for source in sources]
+    # An alternative is often an edited copy, which still bears the name of the original.
+    for name_of in (lambda path: path.stem, lambda path: path.absolute().parent.name, str):
+        if len({scenario.name for scenario in scenarios}) < len(scenarios):
+            scenarios = [
+                scenario
+                if isinstance(source, Scenario)
+                else scenario.model_copy(update={"name": name_of(Path(source))})
+                for source, scenario in zip(sources, scenarios, strict=True)
+            ]
+    refuse_repeats("scenario", (scenario.name for scenario in scenarios))
+    contenders = labelled(("shipped" if several else DEFAULT_AGENTS) if agents is None else agents)
+    return Study(list(map(Case, scenarios)), contenders, alternatives=several, **rest)
 
 
 def check_size(cases: int, agents: int, seeds: int) -> None:

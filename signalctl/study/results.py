@@ -31,6 +31,21 @@ class Results:
     """`scenario` and the swept keys."""
     out: Path
     reused: int
+    whole: "Results | None" = None
+    """Where the agents stand for scenarios, as in the `side_by_side` of `Alternatives`: the runs as they were made."""
+
+    @property
+    def of_alternatives(self) -> bool:
+        return self.whole is not None
+
+    @property
+    def side_by_side(self) -> "Results":
+        """With whatever is being compared in the place of the agents."""
+        return self
+
+    def named(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table made from `side_by_side`, under the true names of its scenarios and agents."""
+        return table
 
     @property
     def failures(self) -> pd.DataFrame:
@@ -44,7 +59,8 @@ class Results:
     @property
     def notes(self) -> list[str]:
         """What a reader must know before comparing the figures, each said once."""
-        noted = self.runs[self.runs.notes != ""]
+        runs = (self.whole or self).runs
+        noted = runs[runs.notes != ""]
         each = (f"{run.scenario}: {note}" for run in noted.itertuples() for note in run.notes.split("; "))
         return list(dict.fromkeys(each))
 
@@ -57,7 +73,7 @@ class Results:
     def findings(self) -> dict[str, dict[str, list[str]]]:
         """By scenario and signal: where the signal's own program falls short of the rules, each said once."""
         found: dict[str, dict[str, list[str]]] = {}
-        for run in self.runs.dropna(subset="folder").drop_duplicates(self.case_columns).itertuples():
+        for run in (self.whole or self).runs.dropna(subset="folder").drop_duplicates(self.case_columns).itertuples():
             for signal, sentences in read_result(self.out / run.folder).get("findings", {}).items():
                 for sentence in sentences:
                     if sentence not in (said := found.setdefault(run.scenario, {}).setdefault(signal, [])):

@@ -35,14 +35,20 @@ def summarise(runs: pd.DataFrame, keys: Sequence[str], figures: Sequence[str]) -
     return pd.DataFrame(columns).reset_index()
 
 
-def paired_differences(runs: pd.DataFrame, figure: str = "delay_s") -> pd.DataFrame:
+def paired_differences(runs: pd.DataFrame, figure: str = "delay_s", versus: str | None = None) -> pd.DataFrame:
     """Every pair of agents in one case, over the seeds that both finished. `agent` has the lower mean of the two.
 
     All pairs are tested and corrected together, since the best agent is only known after looking at them all.
+    With `versus`, each other agent is set against that one only.
     """
     table = runs.pivot(index="seed", columns="agent", values=figure)
-    table = table[table.mean().sort_values(kind="stable").index]
-    first, second = np.triu_indices(len(table.columns), 1)
+    if versus is None:
+        table = table[table.mean().sort_values(kind="stable").index]
+        first, second = np.triu_indices(len(table.columns), 1)
+    else:
+        table = table[runs.agent.unique()]
+        first = np.flatnonzero(table.columns != versus)
+        second = np.full(len(first), table.columns.get_loc(versus))
     values = table.to_numpy(float)
     differences = pd.DataFrame(values[:, first] - values[:, second])
     baseline = pd.DataFrame(values[:, second]).where(differences.notna()).mean()

@@ -15,6 +15,7 @@ AGENT_FILES = "agent-files.json"
 TABLES = (
     *("runs.csv", "summary.csv", "differences.csv", "report.html"),
     *("junctions.csv", "approaches.csv", "movements.csv", "safety.csv", "seeds.csv"),
+    *("groups.csv", "yearly.csv", "travel_times.csv"),
 )
 
 

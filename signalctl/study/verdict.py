@@ -40,23 +40,19 @@ def judge(runs: pd.DataFrame, differences: pd.DataFrame) -> Verdict:
 
     An agent that broke a safety rule is not ranked. Nor is one with a failed run: the runs that fail may be its worst.
     """
-    agents = runs.assign(failed=runs.status != "ok").groupby("agent", sort=False)
-    failed, violations = agents.failed.sum(), agents.violations.sum()
-    caveats = [f"{agent} is not ranked, as {n} of its runs failed" for agent, n in failed[failed > 0].items()]
-    caveats += [
-        f"{agent} is not ranked, as it broke safety rules {n:.0f} time(s)"
-        for agent, n in violations[violations > 0].items()
-    ]
-    whole, ranked = runs[runs.agent.map(failed) == 0], failed.index[(failed == 0) & (violations == 0)]
+    unranked = caveats(runs)
+    whole = runs[~runs.agent.isin(runs.agent[runs.status != "ok"])]
+    ranked = pd.Index(runs.agent.unique()).drop(list(unranked))
     verdict = _ranking(whole, ranked, differences)
     opening = _opening(whole, verdict)
-    sentence = "; ".join([opening, *_per_person(whole[whole.agent.isin(ranked)], verdict.best), *caveats]) + "."
+    sentence = (
+        "; ".join([opening, *_per_person(whole[whole.agent.isin(ranked)], verdict.best), *unranked.values()]) + "."
+    )
     locked = runs[runs.locked_up > 0]
     if locked.empty:
         return replace(verdict, sentence=sentence)
 
-    counts = [f"{agent} in {n} of {runs.seed.nunique()} runs" for agent, n in Counter(locked.agent).items()]
-    remark, free = f"Traffic locked up under {' and '.join(counts)}", whole[~whole.seed.isin(locked.seed)]
+    remark, free = lock_up_count(runs), whole[~whole.seed.isin(locked.seed)]
     if free.empty:
         remark += ", and no seed is free of lock-ups."
         return replace(verdict, sentence=f"{sentence} {remark}", lock_ups=remark)
@@ -66,6 +62,23 @@ def judge(runs: pd.DataFrame, differences: pd.DataFrame) -> Verdict:
     remark += f" Without {'that seed' if locked.seed.nunique() == 1 else 'those seeds'}, {without.sentence}."
     sure, beats = verdict.significant and holds, verdict.beats_existing and holds
     return Verdict(verdict.best, sure, f"{sentence} {remark}", beats, remark, not holds)
+
+
+def caveats(runs: pd.DataFrame) -> dict[str, str]:
+    """By agent, why it is not ranked."""
+    agents = runs.assign(failed=runs.status != "ok").groupby("agent", sort=False)[["failed", "violations"]].sum()
+    found = {}
+    for agent, failed, violations in agents.itertuples():
+        causes = [f"{failed} of its runs failed"] * (failed > 0)
+        causes += [f"it broke safety rules {violations:.0f} time(s)"] * (violations > 0)
+        if causes:
+            found[agent] = f"{agent} is not ranked, as {' and '.join(causes)}"
+    return found
+
+
+def lock_up_count(runs: pd.DataFrame) -> str:
+    locked, seeds = Counter(runs.agent[runs.locked_up > 0]), runs.seed.nunique()
+    return "Traffic locked up under " + " and ".join(f"{agent} in {n} of {seeds} runs" for agent, n in locked.items())
 
 
 def _opening(runs: pd.DataFrame, verdict: Verdict) -> str:
@@ -99,7 +112,7 @@ def _ranking(runs: pd.DataFrame, ranked: pd.Index, differences: pd.DataFrame) ->
     among = "" if best == delays_s.index[0] else " of those ranked"
     finding = f"{best} has the least delay{among}, {delay}, {abs(gap_s):.1f} s "
     finding += f"({100 * abs(gap_s) / max(delays_s[rival], 1e-9):.0f} %) {'over' if gap_s > 0 else 'under'} {rival}"
-    finding += _evidence(pairs.loc[rival], seeds)
+    finding += evidence(pairs.loc[rival], seeds)
     unbeaten = [agent for agent in others if not pairs.significant[agent]]
     if unbeaten and pairs.significant[rival]:
         finding += f", though its lead over {' and '.join(unbeaten)} is not significant"
@@ -107,7 +120,7 @@ def _ranking(runs: pd.DataFrame, ranked: pd.Index, differences: pd.DataFrame) ->
     return Verdict(best, bool(others) and not unbeaten, finding, beats_existing)
 
 
-def _evidence(pair: Any, seeds: int) -> str:
+def evidence(pair: Any, seeds: int) -> str:
     if seeds < 2:
         return ", but one seed cannot show whether that is significant"
     outcome = "and the difference is" if pair.significant else "but the difference is not"

@@ -53,7 +53,7 @@ def test_the_answer_comes_before_every_section(results):
 
 def test_only_the_baseline_and_the_best_agent_are_recorded_in_detail(results):
     recorded = results.runs[results.folders.map(lambda folder: (folder / "details.npz").exists())]
-    assert recorded[["agent", "seed"]].to_numpy().tolist() == [[SCRIPT, 1], [FORMULA, 1]]
+    assert recorded[["agent", "seed"]].to_numpy().tolist() == [[SCRIPT, 1], [SCRIPT, 2], [FORMULA, 1], [FORMULA, 2]]
 
 
 def test_the_tables_add_up_and_keep_names_as_text(results):

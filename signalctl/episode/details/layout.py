@@ -5,12 +5,14 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 from sumolib.net.connection import Connection
+from sumolib.net.lane import Lane
 
 from signalctl.network import roads
 from signalctl.network.links import heading_deg
 from signalctl.network.model import Network
 
 MAP_MARGIN_M = 250
+LONGEST_BAY_M = 400
 _BOUNDS = ("NB", "EB", "SB", "WB")
 _TURNS = {"t": "U-turn", "T": "U-turn", "l": "left", "L": "bear left", "s": "through", "R": "bear right", "r": "right"}
 
@@ -39,6 +41,9 @@ class Layout:
             columns=["junction", "link", "lane", "movement"],
             dtype=int,
         ).assign(direction=[path.getDirection() for path in paths])
+        lanes: dict[tuple[str, str], dict[Lane, float]] = {streets: {} for streets in samples}
+        for path in paths:
+            lanes[_streets(path)][path.getFromLane()] = _bay_m(path)
         alike = Counter((path.getFrom(), _turn(path)) for path in samples.values())
         self.movements = pd.DataFrame(
             [
@@ -48,10 +53,26 @@ class Layout:
                     _BOUNDS[_bound(path)],
                     path.getFrom().getName() or source,
                     _TURNS[_direction(path)] + (f" to {target}" if alike[path.getFrom(), _turn(path)] > 1 else ""),
+                    source,
+                    target,
+                    path.getFrom().getSpeed(),
+                    len(lanes[source, target]),
+                    np.mean(list(lanes[source, target].values())),
                 )
                 for (source, target), path in samples.items()
             ],
-            columns=["junction", "approach", "bound", "street", "turn"],
+            columns=[
+                "junction",
+                "approach",
+                "bound",
+                "street",
+                "turn",
+                "source",
+                "target",
+                "speed_m_s",
+                "lanes",
+                "bay_m",
+            ],
         ).astype({"junction": int, "approach": int})
 
     def junctions(self) -> pd.DataFrame:
@@ -82,6 +103,38 @@ class Layout:
 
 def _carries_vehicles(path: Connection) -> bool:
     return path.getFromLane().isNormal() and path.getToLane().isNormal() and roads.carries_vehicles(path.getFromLane())
+
+
+def _bay_m(path: Connection) -> float:
+    """From the stop line back to where a turn's own lane opens beside another. NaN if it runs the whole street."""
+    lane, length_m = path.getFromLane(), 0.0
+    if any(_direction(other) == "s" for other in lane.getOutgoing()):
+        return np.nan
+    is_inner = lane.getIndex() > min(
+        (
+            other.getFromLane().getIndex()
+            for others in path.getFrom().getOutgoing().values()
+            for other in others
+            if _carries_vehicles(other) and _direction(other) != _direction(path)
+        ),
+        default=np.inf,
+    )
+    while (length_m := length_m + lane.getLength()) < LONGEST_BAY_M:
+        edge = lane.getEdge()
+        before = [
+            other
+            for other in edge.getIncoming()
+            if other.getFunction() == "" and other.getFromNode() is not edge.getToNode()
+        ]
+        if len(before) != 1 or edge.getFromNode().getType().startswith("traffic_light"):
+            break
+        ways = before[0].getConnections(edge)
+        feeder = next((way.getFromLane() for way in ways if way.getToLane() is lane), None)
+        beside = lane.getIndex() + (-1 if is_inner else 1)
+        if feeder is None or any(way.getFromLane() is feeder and way.getToLane().getIndex() == beside for way in ways):
+            return length_m
+        lane = feeder
+    return np.nan
 
 
 def _streets(path: Connection) -> tuple[str, str]:

@@ -23,6 +23,7 @@ class Measures:
         passages = pd.DataFrame(records).join(self._movements[["junction", "approach"]], "movement")
         previous = passages.iloc[passages.previous].set_axis(passages.index)
         passages = passages.assign(first=previous.movement, hop_m=passages.line_m - previous.line_m)
+        passages["hop_s"] = (passages.crossed_s - previous.crossed_s).where(passages.crossed_s >= from_s)
         # One signal can have several stop lines in a row. The junction counts the vehicle once.
         passages["again"] = (previous.junction == passages.junction) & (passages.hop_m < APPROACH_M)
         passages = passages[passages.movement >= 0].join(layout.paths[["link", "lane", "direction"]], "path")
@@ -37,17 +38,19 @@ class Measures:
         self._paths = self._with_loads(layout)
         self._lanes = self._split_failures()
 
-    def table(self, queued: np.ndarray, reach_m: np.ndarray) -> pd.DataFrame:
-        """`queued` and `reach_m` are [sample, movement]."""
-        levels = [self._level(level, queued, reach_m).assign(level=level) for level in self._movements]
+    def table(self, queued: np.ndarray) -> pd.DataFrame:
+        """`queued` is [sample, movement]."""
+        levels = [self._level(level, queued).assign(level=level) for level in self._movements]
         return pd.concat(levels).rename_axis("number").reset_index()
 
     def hops(self) -> pd.DataFrame:
         hops = self._passages[(self._passages["first"] >= 0) & np.isfinite(self._passages.joined_s)]
-        pairs = hops.rename(columns={"movement": "second"}).groupby(["first", "second"])
-        return pairs.hop_m.agg(vehicles="size", length_m="median").reset_index()
+        hops = hops.assign(second=hops.movement, stopped=hops.stopped & hops.hop_s.notna())
+        pairs = hops.groupby(["first", "second"], as_index=False)
+        totals = {"timed": ("hop_s", "count"), "travel_s": ("hop_s", "sum"), "stops": ("stopped", "sum")}
+        return pairs.agg(vehicles=("hop_m", "size"), length_m=("hop_m", "median"), **totals)
 
-    def _level(self, level: str, queued: np.ndarray, reach_m: np.ndarray) -> pd.DataFrame:
+    def _level(self, level: str, queued: np.ndarray) -> pd.DataFrame:
         group = self._movements[level].to_numpy()
         numbers, starts = np.unique(group, return_index=True)  # each group's movements lie together
         scored, served = (
@@ -58,7 +61,7 @@ class Measures:
         lanes = paths[paths.demand_veh_h > 0].drop_duplicates(["group", "lane"]).join(self._lanes, "lane")
         greens = lanes.groupby("group")[["greens", "failures"]].sum()
         load = (paths.share * paths.lane_load)[paths.demand_veh_h > 0].groupby(paths.movement).sum()
-        queues, backs_m = np.add.reduceat(queued, starts, axis=1), np.maximum.reduceat(reach_m, starts, axis=1)
+        queues = np.add.reduceat(queued, starts, axis=1)
         vehicles = scored.vehicles.sum()
         columns = {
             "volume_veh_h": (served.vehicles.sum() * self._per_hour).reindex(numbers, fill_value=0),
@@ -66,9 +69,11 @@ class Measures:
             "volume_to_capacity": load.groupby(group[load.index]).max(),
             "queue_mean_veh": queues.mean(axis=0),
             "queue_p95_veh": np.quantile(queues, 0.95, axis=0, method="inverted_cdf"),
-            "queue_p95_m": np.quantile(backs_m, 0.95, axis=0, method="inverted_cdf"),
             "arrivals_on_green_percent": 100 * served.on_green.mean(),
             "split_failures_percent": 100 * greens.failures / greens.greens.where(greens.greens > 0),
+            "vehicles": vehicles,
+            "arrivals": served.size(),
+            "greens": greens.greens,
         }
         return pd.DataFrame(columns, numbers, dtype=float)
 
