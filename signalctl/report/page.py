@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import jinja2
 import pandas as pd
+from markupsafe import Markup
 
 from signalctl.csv_file import write_csv
 from signalctl.files import write_text
@@ -29,12 +30,14 @@ LARGEST_ATTACHMENT_BYTES = 300_000
 
 @dataclass(frozen=True)
 class Section:
-    """A caller's own part of the page, such as timing sheets. All of it is shown as text."""
+    """A caller's own part of the page, such as timing sheets. Its strings are shown as text."""
 
     title: str
     paragraphs: Sequence[str] = ()
     tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
     """By caption. The index is not shown."""
+    html: Markup = field(default_factory=Markup)
+    """Follows the tables. Only a `Markup` is taken as HTML."""
 
 
 def write_report(
@@ -71,7 +74,7 @@ def write_report(
     files = _write_tables(into, {"summary": whole.summary, "differences": whole.differences, **named})
     swept = _swept_number(results)
     scenarios = results.runs.scenario.unique()
-    page = _templates().get_template("page.html")
+    page = templates().get_template("page.html")
     html = page.render(
         title=title or (", ".join(scenarios) if len(scenarios) <= 3 else f"{len(scenarios)} scenarios"),
         answer=answer or results.verdict,
@@ -133,17 +136,17 @@ def _swept_number(results: Results) -> str | None:
     return keys[0] if plottable and summary.scenario.nunique() <= MOST_SWEPT_SCENARIOS else None
 
 
-def _templates() -> jinja2.Environment:
-    templates = jinja2.Environment(
+def templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
         loader=jinja2.PackageLoader("signalctl.report"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"figure": _figure, "p_text": p_text}
-    templates.tests |= {"known": pd.notna}
-    return templates
+    environment.filters |= {"figure": _figure, "p_text": p_text}
+    environment.tests |= {"known": pd.notna}
+    return environment
 
 
 def _figure(value: Any, form: str = ",.1f") -> str:
