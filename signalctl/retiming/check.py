@@ -2,12 +2,13 @@
 
 import json
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from signalctl.episode.loop import Site
 from signalctl.errors import SignalctlError
 from signalctl.retiming.plan import with_plan
-from signalctl.shield.audit import audit, read_log
+from signalctl.shield.audit import audit, audit_reference, read_log
 from signalctl.study.plan import Case, Study
 from signalctl.study.results import Results, analyse
 from signalctl.study.verdict import p_text
@@ -25,9 +26,10 @@ class Finding:
     violations: int
 
 
-def check_study(site: Site, plan_file: Path, seeds: int) -> Study:
-    """SUMO runs both plans itself, with no agent or shield."""
-    cases = [Case(site.scenario, {"plan": PRESENT}), Case(with_plan(site, plan_file), {"plan": RETIMED})]
+def check_study(site: Site, file: Path, seeds: int) -> Study:
+    """Both plans run by themselves, with no agent or shield. `file` is the new design, or else the new programs."""
+    retimed = site.scenario.model_copy(update={"design": file}) if site.scenario.design else with_plan(site, file)
+    cases = [Case(site.scenario, {"plan": PRESENT}), Case(retimed, {"plan": RETIMED})]
     return Study(cases, {"shipped": "shipped"}, range(1, seeds + 1))
 
 
@@ -71,4 +73,7 @@ def judge(results: Results) -> Finding:
 def _violations(site: Site, folder: Path) -> int:
     logs = read_log(folder / "signals.xml")
     end_s = json.loads((folder / "result.json").read_bytes())["end_s"]
-    return sum(len(audit(signal, logs[signal.id], end_s).violations) for signal in site.network.signals)
+    # A controller skips phases that have no call, so it is held to its present timings, which have no maximum cycle.
+    own = partial(audit_reference, step_s=site.config.step_s)
+    audits = ((own if s.program.cabinet else audit)(s, logs[s.id], end_s) for s in site.network.signals)
+    return sum(len(found.violations) for found in audits)

@@ -1,7 +1,8 @@
 """The traffic model of one scenario: its lanes with their surveyed demand, and their delay under a plan."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import product
 from typing import NamedTuple
@@ -13,16 +14,26 @@ from sumolib.net.connection import Connection
 from signalctl.network import roads
 from signalctl.network.model import Network
 from signalctl.retiming import profiles
-from signalctl.retiming.plan import Plan, Timing
+from signalctl.retiming.actuation import Actuation, Lights
+from signalctl.retiming.fairness import allowed_s
+from signalctl.retiming.plan import AnyTiming, Plan, Timing
+from signalctl.retiming.rings import Phasing
 from signalctl.retiming.sequences import Sequence
 from signalctl.retiming.survey import Movement, Survey
 
 REACTION_S, SPACING_M = 1.35, 7.5  # a saturation headway is this time, and this distance at the turn's speed
 LEAST_PLATOON_VEH_H = 15
 FARTHEST_PLATOON_S = 120
-LEAST_STORAGE_VEH = 2
-_COLOURS = dict.fromkeys("yY", profiles.YELLOW) | dict.fromkeys("gso", profiles.YIELD)
-_COLOURS |= dict.fromkeys("GO", profiles.PRIORITY)
+DISPERSION, LEAST_SPREAD = 1.5, 0.04  # Robertson's factor over the spread of speeds; dawdling alone gives the least
+LEAST_STORAGE_VEH, NO_BAY_VEH = 2, 1e9
+CLOSE_M = 500  # platoons hardly spread over this distance, and a queue can fill much of it
+
+
+class Stated(NamedTuple):
+    """What a design says of a link."""
+
+    headway_s: float
+    bay_m: float
 
 
 class _Turn(NamedTuple):
@@ -33,14 +44,17 @@ class _Turn(NamedTuple):
     link: int
     movement: Movement
     headway_s: float
+    bay_m: float
 
 
 class Model:
-    """Lanes are those with demand, signal after signal."""
+    """Lanes are those with demand, signal after signal. `stated` is by signal id and link."""
 
-    def __init__(self, network: Network, survey: Survey) -> None:
+    def __init__(
+        self, network: Network, survey: Survey, stated: Mapping[tuple[str, int], Stated] | None = None
+    ) -> None:
         self.signals, self.period_s = network.signals, survey.period_s
-        self._turns = _turns_with_demand(network, survey)
+        self._turns = _turns_with_demand(network, survey, stated or {})
         lane_of = np.unique([f"{turn.signal:09} {turn.road}" for turn in self._turns], return_inverse=True)[1]
         self._turns_of = defaultdict(list)
         for number, turn in enumerate(self._turns):
@@ -58,6 +72,13 @@ class Model:
         self._lane_use = self._balanced(flows_veh_s)
         self.lanes["flow_veh_s"] = np.bincount(lane_of, flows_veh_s * self._lane_use)
         self.turns["share"] = flows_veh_s * self._lane_use / self.lanes["flow_veh_s"][lane_of]
+        weights = [survey.weights.get(t.movement, 0) / survey.vehicles[t.movement] or 1 for t in self._turns]
+        self.lanes["weight"] = np.bincount(lane_of, self.turns["share"] * weights)
+        self.lanes["ceiling_s"] = np.inf
+        self.lanes["storage_veh"][lane_of] = [min(turn.bay_m / SPACING_M, NO_BAY_VEH) for turn in self._turns]
+        self._flare()
+        self.close: set[tuple[int, int]] = set()
+        """The pairs of signals that must keep in step."""
         self.foes, self.feeds = self._foes(), self._feeds(survey)
 
         self.between_veh_s = np.zeros((len(self.signals), len(self.signals)))
@@ -69,6 +90,14 @@ class Model:
         """By lane, per vehicle."""
         means_s = [survey.delay_s[turn.movement] / max(survey.vehicles[turn.movement], 1) for turn in self._turns]
         return np.bincount(self.turns["lane"], self.turns["share"] * means_s).astype(float)
+
+    def protect(self, present: Survey, modelled_s: NDArray[np.float64]) -> None:
+        """Give each lane a ceiling, as far over its modelled delay as its measured one may grow."""
+        approaches, allowed = present.approaches(), np.zeros(len(self.lanes))
+        allowed[self.turns["lane"]] = [allowed_s(approaches[turn.movement[0]][1]) for turn in self._turns]
+        # An arrow's lane waits longer than its approach, and need not be made better than it is.
+        measured_s = self.measured_delay_s(present)
+        self.lanes["ceiling_s"] = modelled_s + np.maximum(allowed, allowed_s(measured_s)) - measured_s
 
     def flow_ratios(self, signal: int, sequence: Sequence) -> NDArray[np.float64]:
         """By interval: Webster's flow ratio. A lane's is shared among the greens that serve it, as they are now."""
@@ -82,6 +111,15 @@ class Model:
             ratios = np.maximum(ratios, ratio * served_s / max(served_s.sum(), 1))
         return ratios
 
+    def actuation(self, signal: int, phasing: Phasing, efficiency: NDArray[np.float64]) -> Actuation:
+        first, end = self.first_lanes[signal : signal + 2]
+        turns = self.turns[(first <= self.turns["lane"]) & (self.turns["lane"] < end)]
+        flows_veh_s, loads = np.zeros((2, end - first, len(phasing.cabinet.at_rest)))
+        at = turns["lane"] - first, turns["link"]
+        flows_veh_s[at] = turns["share"] * self.lanes["flow_veh_s"][turns["lane"]]
+        loads[at] = flows_veh_s[at] * turns["headway_s"] / efficiency[turns["lane"]]
+        return Actuation(phasing, flows_veh_s, loads)
+
     def _balanced(self, flows_veh_s: NDArray[np.float64]) -> NDArray[np.float64]:
         """By turn: the part of its movement that takes its lane, when drivers even out the lanes' loads."""
         movement_of = np.array([self._turns_of[turn.movement][0] for turn in self._turns])
@@ -90,6 +128,23 @@ class Model:
             use /= np.bincount(self.turns["lane"], use * flows_veh_s * self.turns["headway_s"])[self.turns["lane"]]
             use /= np.bincount(movement_of, use)[movement_of]
         return use
+
+    def _flare(self) -> None:
+        """Where an approach widens into bays, all of its traffic must first pass along the lanes that it had."""
+        lanes, flows_veh_s = self.lanes, self.lanes["flow_veh_s"]
+        approach_of, across = np.zeros(len(lanes), object), np.ones(len(lanes), bool)
+        for lane, turn in zip(self.turns["lane"], self._turns, strict=True):
+            approach_of[lane] = turn.movement[0]
+            across[lane] &= self.signals[turn.signal].links.opposed[turn.link].any()
+        lanes["flare_share"], is_bay = 1, lanes["storage_veh"] < NO_BAY_VEH
+        for approach in set(approach_of[is_bay]):
+            own = approach_of == approach
+            if full := np.count_nonzero(own & ~is_bay):
+                # A turn across traffic leaves at other times than the rest, from its own store.
+                shares = full * flows_veh_s[own & ~across] / flows_veh_s[own].sum()
+                lanes["flare_share"][own & ~across] = np.minimum(shares, 1)
+                bays = own & is_bay
+                lanes["flare_veh"][own] = np.average(lanes["storage_veh"][bays], weights=flows_veh_s[bays])
 
     def _foes(self) -> NDArray[np.int64]:
         """For each turn that ever gives way, the turns that it may give way to."""
@@ -111,12 +166,13 @@ class Model:
                 part = self._lane_use[before] * self._lane_use[after] / survey.period_s
                 lanes = self.turns["lane"][after], self.turns["lane"][before]
                 totals[lanes] += part * np.array([leg.vehicles, leg.free_s, leg.length_m])
-        self.lanes["storage_veh"] = 1e9
-        fed, feeds = [], []
+        fed, feeds, dispersion = [], [], DISPERSION * max(survey.speed_spread, LEAST_SPREAD)
         for (lane, source), (flow_veh_s, free_s, length_m) in sorted(totals.items()):
             if flow_veh_s * 3600 >= LEAST_PLATOON_VEH_H and free_s / flow_veh_s <= FARTHEST_PLATOON_S:
                 fed.append(lane)
-                feeds.append((source, flow_veh_s, free_s / flow_veh_s))
+                feeds.append((source, flow_veh_s, free_s / flow_veh_s, dispersion))
+                if length_m / flow_veh_s <= CLOSE_M:
+                    self.close.add((int(self.lanes["signal"][source]), int(self.lanes["signal"][lane])))
                 storage_veh = max(length_m / flow_veh_s / SPACING_M, LEAST_STORAGE_VEH)
                 self.lanes["storage_veh"][lane] = min(self.lanes["storage_veh"][lane], storage_veh)
         self.lanes["first_feed"], self.lanes["end_feed"] = _ranges(np.array(fed), len(self.lanes))
@@ -131,48 +187,73 @@ class Traffic:
 
     def __init__(self, model: Model, efficiency: NDArray[np.float64], plan: Plan = (), period_s: float = 0) -> None:
         self.model, count = model, len(model.signals)
-        longest_s = int(max(*(s.limits.max_cycle_s for s in model.signals), *(t.cycle_s for t in plan), 0))
-        self.timings: dict[int, Timing] = {}
+        self.timings: dict[int, AnyTiming] = {}
         self.delay_s = np.zeros(len(model.lanes))
         """By lane, per vehicle."""
-        self._cycles_s = np.zeros(count, np.int64)
-        self._lights = np.zeros((count, max(len(s.links.movements) for s in model.signals), longest_s), np.int8)
-        self._arrays = (
-            *(model.first_lanes, model.lanes, model.turns, model.foes, model.feeds, float(period_s or model.period_s)),
-            *(efficiency, self._cycles_s, self._lights, np.ones((len(model.lanes), longest_s)), self.delay_s),
-        )
+        self._efficiency, self._period_s = efficiency, float(period_s or model.period_s)
+        self._actuations: dict[int, Actuation] = {}
+        self._clocks, self._other_veh = np.zeros(count, profiles.CLOCK), np.zeros(count)
+        self._reserves_s = np.zeros((count, max(len(signal.links.movements) for signal in model.signals)))
+        self._lights, self._leaving = np.zeros((*self._reserves_s.shape, 0), np.int8), np.ones((len(model.lanes), 0))
         self._reach = [
             np.array([signal, *(other for other in np.flatnonzero(sent) if other != signal)])
             for signal, sent in enumerate(model.between_veh_s)
         ]
-        for signal, timing in enumerate(plan):
-            self._show(signal, timing)
-        self.total()
+        self.adopt(dict(enumerate(plan)))
 
     @property
     def plan(self) -> Plan:
         return tuple(self.timings[signal] for signal in range(len(self._reach)))
 
-    def cost(self, signal: int, timing: Timing) -> float:
+    def actuation(self, signal: int, phasing: Phasing) -> Actuation:
+        if signal not in self._actuations:
+            self._actuations[signal] = self.model.actuation(signal, phasing, self._efficiency)
+        return self._actuations[signal]
+
+    def cost(self, signal: int, timing: AnyTiming) -> float:
         """Give a signal this timing. Returns the vehicles delayed there and at the signals that it feeds."""
         self._show(signal, timing)
-        return profiles.update(self._reach[signal], *self._arrays)
+        return self._update(self._reach[signal])
+
+    def adopt(self, timings: Mapping[int, AnyTiming]) -> float:
+        """Give these signals these timings. Returns the total."""
+        for signal, timing in timings.items():
+            self._show(signal, timing)
+        return self.total()
 
     def total(self) -> float:
         """The vehicles delayed at all signals, once platoons have passed along the network both ways."""
         every = np.arange(len(self._reach))
-        profiles.update(every[::-1].copy(), *self._arrays)
-        return profiles.update(every, *self._arrays)
+        self._update(every[::-1].copy())
+        return self._update(every)
 
-    def _show(self, signal: int, timing: Timing) -> None:
-        self.timings[signal], self._cycles_s[signal] = timing, timing.cycle_s
-        profiles.paint(self._lights[signal], colours(timing.sequence), np.array(timing.durations_s), timing.offset_s)
+    def _update(self, signals: NDArray[np.int64]) -> float:
+        model = self.model
+        streets = model.first_lanes, model.lanes, model.turns, model.foes, model.feeds, self._period_s, self._efficiency
+        state = self._clocks, self._lights, self._reserves_s, self._leaving, self.delay_s
+        return profiles.update(signals, *streets, *state) + self._other_veh[signals].sum()
+
+    def _show(self, signal: int, timing: AnyTiming) -> None:
+        if isinstance(timing, Timing):
+            shown = Lights(colours(timing.sequence).T.repeat(timing.durations_s, axis=1))
+        else:
+            shown = self.actuation(signal, timing.sequence).lights(timing)
+        links, cycle_s = shown.colours.shape
+        if (more_s := cycle_s - self._leaving.shape[1]) > 0:
+            self._lights = np.pad(self._lights, [(0, 0), (0, 0), (0, more_s)])
+            self._leaving = np.pad(self._leaving, [(0, 0), (0, more_s)], constant_values=1)
+        lights, offset_s = self._lights[signal, :links], timing.offset_s % cycle_s
+        lights[:, offset_s:cycle_s] = shown.colours[:, : cycle_s - offset_s]
+        lights[:, :offset_s] = shown.colours[:, cycle_s - offset_s :]
+        self.timings[signal], self._clocks[signal] = timing, (cycle_s, signal if timing.free else -1)
+        self._reserves_s[signal, :links], self._other_veh[signal] = shown.reserve_s, shown.cost_veh
 
 
 @cache
 def colours(sequence: Sequence) -> NDArray[np.int8]:
     """[interval, link]."""
-    return np.array([[_COLOURS.get(letter, profiles.RED) for letter in state] for state in sequence.states], np.int8)
+    rows = [[profiles.COLOURS.get(letter, profiles.RED) for letter in state] for state in sequence.states]
+    return np.array(rows, np.int8)
 
 
 def _ranges(owners: np.ndarray, count: int) -> Iterable[NDArray[np.int64]]:
@@ -180,7 +261,7 @@ def _ranges(owners: np.ndarray, count: int) -> Iterable[NDArray[np.int64]]:
     return (np.searchsorted(owners, np.arange(count) + past) for past in (0, 1))
 
 
-def _turns_with_demand(network: Network, survey: Survey) -> list[_Turn]:
+def _turns_with_demand(network: Network, survey: Survey, stated: Mapping[tuple[str, int], Stated]) -> list[_Turn]:
     by_movement: dict[Movement, list[tuple[int, int, Connection]]] = defaultdict(list)
     for number, signal in enumerate(network.signals):
         for link in np.flatnonzero(signal.green.any(axis=0)).tolist():
@@ -198,5 +279,8 @@ def _turns_with_demand(network: Network, survey: Survey) -> list[_Turn]:
         for number, link, way in for_cars or ways:
             speed_m_s = min(lane.getSpeed() for lane in [way.getFromLane(), *roads.inner_lanes(network.net, way)])
             road = way.getFromLane().getID()
-            turns[road, movement] = _Turn(number, road, link, movement, REACTION_S + SPACING_M / max(speed_m_s, 1))
+            usual = Stated(REACTION_S + SPACING_M / max(speed_m_s, 1), math.inf)
+            turns[road, movement] = _Turn(
+                number, road, link, movement, *stated.get((network.signals[number].id, link), usual)
+            )
     return sorted(turns.values())

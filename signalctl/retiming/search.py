@@ -3,17 +3,18 @@
 import math
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from statistics import fmean
 from typing import NamedTuple
 
-from signalctl.episode.loop import Site
 from signalctl.errors import InputError
-from signalctl.retiming.model import Model
-from signalctl.retiming.plan import Plan, present_timing
+from signalctl.retiming.fairness import ceilings_s, sacrifice_s
+from signalctl.retiming.model import Model, Traffic
+from signalctl.retiming.plan import Plan
+from signalctl.retiming.problem import Problem
 from signalctl.retiming.proposals import Proposer
-from signalctl.retiming.sequences import sequences_of
 from signalctl.retiming.trial import Entry, Trial, run_trial
 from signalctl.workers.pool import Workers
 
@@ -28,21 +29,20 @@ class Run(NamedTuple):
     origin: str
     seed: int
     longest_cycle_s: int
+    """0 if every signal runs free."""
     delay_s: float
     """NaN for a run that was given up."""
     best_delay_s: float
+    plan: str
 
 
 class Search:
     """Creating one runs the present plan and surveys its traffic; each `step` keeps every worker busy for a run."""
 
-    def __init__(self, site: Site, workers: Workers, shortest_cycle_s: int) -> None:
+    def __init__(self, problem: Problem, workers: Workers, name: str = "") -> None:
+        site, self._name = problem.site, name
         self._map, self._batch = partial(workers.map, partial(run_trial, site.scenario)), workers.count
-        signals, fixed_order = site.network.signals, site.scenario.rules.phase_order == "fixed"
-        sequences = [sequences_of(site.network, signal, fixed_order) for signal in signals]
-        self.best: Plan = tuple(
-            present_timing(signal, found[0], shortest_cycle_s) for signal, found in zip(signals, sequences, strict=True)
-        )
+        self.best: Plan = problem.present
         self.runs: list[Run] = []
         self._trials: dict[Plan, list[Trial]] = {}
         self._walls_s: deque[float] = deque(maxlen=TIMED_RUNS)
@@ -52,9 +52,12 @@ class Search:
         [trial] = self._map([first])
         if not trial.survey.vehicles:
             raise InputError(f"{site.scenario.name}: no vehicle passes a signal, so there is nothing to time")
-        self._proposer = Proposer(Model(site.network, trial.survey), sequences, shortest_cycle_s, FIRST_SEED)
+        self._ceilings_s = ceilings_s(trial.survey)
+        model = Model(site.network, trial.survey, problem.stated)
+        self._proposer = Proposer(model, problem.sequences, problem.shortest_cycle_s, FIRST_SEED)
         self._openings = self._proposer.openings(self.best)
         self._record(first, trial)
+        model.protect(trial.survey, Traffic(model, self._proposer.calibration.efficiency(), self.best).delay_s)
 
     @property
     def run_s(self) -> float:
@@ -87,6 +90,7 @@ class Search:
 
     def _record(self, entry: Entry, trial: Trial) -> None:
         self._proposer.calibration.add(entry.plan, trial.survey, trial.delay_s)
+        trial = replace(trial, cost_s=trial.cost_s + sacrifice_s(trial.survey, self._ceilings_s, trial.vehicles))
         # While this run was under way, another may have put its plan out of the race.
         if entry.seed == FIRST_SEED or entry.plan in self._trials:
             self._trials.setdefault(entry.plan, []).append(trial)
@@ -95,15 +99,15 @@ class Search:
         # A plan that has fallen behind stays behind, and its surveys are large.
         self._trials = {plan: found for plan, found in self._trials.items() if plan == self.best or self._leads(plan)}
         best_delay_s = fmean(found.delay_s for found in self._trials[self.best])
-        longest_cycle_s = max(timing.cycle_s for timing in entry.plan)
+        longest_cycle_s = max((timing.cycle_s for timing in entry.plan if not timing.free), default=0)
         delay_s = trial.delay_s if math.isfinite(trial.delay_s) else math.nan
         self._walls_s += [trial.wall_s] * math.isfinite(trial.delay_s)
-        self.runs.append(Run(self._origins[entry.plan], entry.seed, longest_cycle_s, delay_s, best_delay_s))
+        self.runs.append(Run(self._origins[entry.plan], entry.seed, longest_cycle_s, delay_s, best_delay_s, self._name))
 
     def _lead_s(self, plan: Plan) -> float:
         """By how much it beats the best, over the seeds that both have run."""
         pairs = zip(self._trials[self.best], self._trials[plan], strict=False)
-        return fmean(best.delay_s - own.delay_s for best, own in pairs)
+        return fmean(best.cost_s - own.cost_s for best, own in pairs)
 
     def _leads(self, plan: Plan) -> bool:
         return self._lead_s(plan) > 0

@@ -31,9 +31,16 @@ class Sequence:
     greens: tuple[int, ...]
     """The intervals that may be lengthened. The others are changes."""
 
+    @property
+    def least_cycle_s(self) -> int:
+        return sum(self.least_s)
 
-def sequences_of(network: Network, signal: Signal, fixed_order: bool) -> list[Sequence]:
-    """The program's own if it keeps the rules, then the shield's: with every phase, and without optional ones."""
+
+def sequences_of(network: Network, signal: Signal, fixed_order: bool, permit_lefts: bool = False) -> list[Sequence]:
+    """The program's own if it keeps the rules, then the shield's: with every phase, and without optional ones.
+
+    Only with `permit_lefts` may a turn across traffic lose its protected green.
+    """
     if any(switches.gradual for switches in signal.program.switches):
         raise InputError(f"signal '{signal.id}': its timetable's procedure would displace a new plan; remove the WAUT")
     found = [_own(signal)]
@@ -43,11 +50,19 @@ def sequences_of(network: Network, signal: Signal, fixed_order: bool) -> list[Se
             found.append(_composed(network, signal, phases))
     by_states: dict[tuple[str, ...], Sequence] = {}
     for sequence in found:
+        if not permit_lefts and signal.links.opposed[no_longer_protected(signal, sequence)].any():
+            continue
         if sequence.greens and keeps_rules(signal, sequence.states, sequence.least_s):
             by_states.setdefault(sequence.states, sequence)
     if not by_states:
         raise InputError(f"signal '{signal.id}': no fixed-time sequence of its phases keeps the rules")
     return list(by_states.values())
+
+
+def no_longer_protected(signal: Signal, sequence: Sequence) -> list[int]:
+    """The links that now have priority at some time, and in the sequence always give way."""
+    lost = (signal.lap_letters == "G").any(axis=0) & ~(letters_of(sequence.states) == "G").any(axis=0)
+    return np.flatnonzero(lost & signal.links.used).tolist()
 
 
 def keeps_rules(signal: Signal, states: Iterable[str], durations_s: Iterable[int]) -> bool:

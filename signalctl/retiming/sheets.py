@@ -1,16 +1,20 @@
 """Timing sheets: a plan as an engineer enters it in a controller."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import accumulate
 
 import numpy as np
 import pandas as pd
 
 from signalctl.episode.details.layout import Layout
+from signalctl.episode.loop import Site
 from signalctl.network.model import Network
 from signalctl.network.signal import Signal
 from signalctl.network.steps import GREEN, YELLOW, Step, spells
-from signalctl.retiming.plan import Plan, Timing
+from signalctl.retiming.phase_sheets import changes, mode
+from signalctl.retiming.plan import Program, Timing
+from signalctl.retiming.sequences import no_longer_protected
 
 LinkNames = dict[int, list[tuple[str, str]]]
 """By link: the approach and turn of each of its movements."""
@@ -32,20 +36,22 @@ def link_names(network: Network) -> list[LinkNames]:
     return names
 
 
-def overview(network: Network, plan: Plan) -> pd.DataFrame:
-    rows = [
-        {
-            "signal": signal.id,
-            "present_cycle_s": signal.program.cycle_s,
-            "cycle_s": timing.cycle_s,
-            "present_offset_s": signal.program.offset_s,
-            "offset_s": timing.offset_s,
-            "greens_s": " + ".join(str(timing.durations_s[at]) for at in timing.sequence.greens),
-            "no_longer_protected": _spelled(names, _no_longer_protected(signal, timing)),
-        }
-        for signal, timing, names in zip(network.signals, plan, link_names(network), strict=True)
-    ]
-    return pd.DataFrame(rows)
+def overview(site: Site, programs: Sequence[Program]) -> pd.DataFrame:
+    """A row per signal and plan. One that runs free has no cycle or offset."""
+    rows: list[tuple[object, ...]] = []
+    for signal, new, names in zip(site.network.signals, programs, link_names(site.network), strict=True):
+        if isinstance(new, Timing):
+            greens_s = " + ".join(str(new.durations_s[at]) for at in new.sequence.greens)
+            lost = _spelled(names, no_longer_protected(signal, new.sequence))
+            times_s = signal.program.cycle_s, new.cycle_s, signal.program.offset_s, new.offset_s
+            rows.append((signal.id, *times_s, greens_s, lost, "", "pretimed"))
+            continue
+        for name, plan, old in changes(site.network.cabinets[signal.id][0], new, site.scored_from_s):
+            offsets_s = old.cycle and old.offset, plan.cycle and plan.offset
+            rows.append((signal.id, old.cycle, plan.cycle, *offsets_s, "", "", name, mode(plan)))
+    times = ["present_cycle_s", "cycle_s", "present_offset_s", "offset_s"]
+    table = pd.DataFrame(rows, columns=["signal", *times, "greens_s", "no_longer_protected", "plan", "mode"])
+    return table.assign(**{name: pd.to_numeric(table[name]) for name in times})
 
 
 def intervals(timing: Timing, names: LinkNames) -> pd.DataFrame:
@@ -96,13 +102,6 @@ def groups(signal: Signal, timing: Timing, names: LinkNames) -> pd.DataFrame:
         for links in alike.values()
     ]
     return pd.DataFrame(rows)
-
-
-def _no_longer_protected(signal: Signal, timing: Timing) -> list[int]:
-    """The links that now have priority at some time, and in the plan always give way."""
-    planned = np.array([list(state) for state in timing.sequence.states])
-    lost = (signal.lap_letters == "G").any(axis=0) & ~(planned == "G").any(axis=0)
-    return np.flatnonzero(lost & signal.links.used).tolist()
 
 
 def _spelled(names: LinkNames, links: list[int]) -> str:

@@ -1,7 +1,7 @@
 """What one run says of each signalled movement: its demand, where that comes from, and its delay."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
@@ -14,7 +14,6 @@ from signalctl.xml_file import elements
 
 Movement = tuple[str, str]
 """From one edge into another."""
-CRUISING = 0.9  # the part of the speed limit that unhindered traffic keeps
 
 
 class Journey(NamedTuple):
@@ -22,13 +21,24 @@ class Journey(NamedTuple):
     edges: list[str]
     exits_s: list[float]
     """When it left each edge, as far as it came."""
+    weight: float = 1
+    """Its occupants over a car's."""
+    vehicles: float = 1
+    """How many it stands for."""
+
+
+class Speeds(NamedTuple):
+    """What drivers would like, over the speed limit. A platoon keeps to its slower ones. The defaults are SUMO's."""
+
+    mean: float = 1
+    spread: float = 0.1
 
 
 @dataclass
 class Leg:
     """Totals over the vehicles that go from one stop line straight to another."""
 
-    vehicles: int = 0
+    vehicles: float = 0
     free_s: float = 0
     length_m: float = 0
 
@@ -37,22 +47,34 @@ class Leg:
 class Survey:
     period_s: float = 1
     """The time over which the demand was due."""
-    vehicles: Counter[Movement] = field(default_factory=Counter)
+    vehicles: dict[Movement, float] = field(default_factory=lambda: defaultdict(float))
     """All whose route has the movement, whether or not they came that far."""
+    weights: dict[Movement, float] = field(default_factory=lambda: defaultdict(float))
+    """The same, with a bus as so many cars."""
     delay_s: dict[Movement, float] = field(default_factory=lambda: defaultdict(float))
     """In total, since the stop line before or since the vehicle was due."""
     legs: dict[tuple[Movement, Movement], Leg] = field(default_factory=lambda: defaultdict(Leg))
+    speed_spread: float = Speeds().spread
+
+    def approaches(self) -> dict[str, tuple[float, float]]:
+        """By edge: its vehicles, and their mean delay."""
+        vehicles, delays_s = defaultdict[str, float](float), defaultdict[str, float](float)
+        for movement, count in self.vehicles.items():
+            vehicles[movement[0]] += count
+            delays_s[movement[0]] += self.delay_s[movement]
+        return {edge: (count, delays_s[edge] / count) for edge, count in vehicles.items()}
 
 
-def read_journeys(vehroutes: Path, waits_s: dict[str, float]) -> Iterator[Journey]:
+def read_journeys(vehroutes: Path, trips: Mapping[str, tuple[float, float]]) -> Iterator[Journey]:
+    """`trips` has each vehicle's wait to enter, and its weight."""
     for vehicle in elements(vehroutes, ("vehicle",)):
         for route in vehicle.findall("route"):
             exits_s = [time_s for time_s in map(float, route.get("exitTimes", "").split()) if time_s >= 0]
-            due_s = float(vehicle.attrib["depart"]) - waits_s.get(vehicle.attrib["id"], 0)
-            yield Journey(due_s, route.attrib["edges"].split(), exits_s)
+            wait_s, weight = trips.get(vehicle.attrib["id"], (0, 1))
+            yield Journey(float(vehicle.attrib["depart"]) - wait_s, route.attrib["edges"].split(), exits_s, weight)
 
 
-def survey_of(network: Network, journeys: Iterable[Journey], begin_s: float, closed_s: float) -> Survey:
+def survey_of(network: Network, journeys: Iterable[Journey], begin_s: float, closed_s: float, speeds: Speeds) -> Survey:
     net = network.net
     signalled = {
         (link.getFrom().getID(), link.getTo().getID())
@@ -68,11 +90,11 @@ def survey_of(network: Network, journeys: Iterable[Journey], begin_s: float, clo
         parts = [edge]
         for link in net.getEdge(before).getConnections(edge)[:1] if before else ():
             parts += roads.inner_lanes(net, link)
-        free_s = sum(part.getLength() / max(part.getSpeed(), 1) for part in parts) / CRUISING
+        free_s = sum(part.getLength() / max(part.getSpeed(), 1) for part in parts) / (speeds.mean - speeds.spread)
         return sum(part.getLength() for part in parts), free_s
 
-    survey = Survey()
-    for due_s, edges, exits_s in journeys:
+    survey = Survey(speed_spread=speeds.spread)
+    for due_s, edges, exits_s, weight, count in journeys:
         survey.period_s = max(survey.period_s, due_s - begin_s)
         before, came_by, since_s, length_m, free_s = None, None, due_s, 0.0, 0.0
         for at, movement in enumerate(pairwise(edges)):
@@ -81,10 +103,13 @@ def survey_of(network: Network, journeys: Iterable[Journey], begin_s: float, clo
             if movement not in signalled:
                 continue
             passed_s = exits_s[at] if at < len(exits_s) else closed_s
-            survey.vehicles[movement] += 1
-            survey.delay_s[movement] += max(0, passed_s - since_s - free_s)
+            survey.vehicles[movement] += count
+            survey.weights[movement] += count * weight
+            survey.delay_s[movement] += count * max(0, passed_s - since_s - free_s)
             if came_by:
                 leg = survey.legs[came_by, movement]
-                leg.vehicles, leg.free_s, leg.length_m = leg.vehicles + 1, leg.free_s + free_s, leg.length_m + length_m
+                leg.vehicles += count
+                leg.free_s += count * free_s
+                leg.length_m += count * length_m
             came_by, since_s, length_m, free_s = movement, passed_s, 0.0, 0.0
     return survey

@@ -5,13 +5,17 @@ import time
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
+from statistics import fmean, pstdev
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from signalctl.episode.loop import ControlLoop, Site
-from signalctl.episode.run import trips_of
-from signalctl.retiming.plan import Plan, with_plan, write_plan
-from signalctl.retiming.survey import Journey, Survey, read_journeys, survey_of
+from signalctl.episode.metrics import BUSES
+from signalctl.episode.run import finish, trips_of
+from signalctl.network.programs import read_programs
+from signalctl.retiming.plan import Plan, programs_of, with_plan, write_plan
+from signalctl.retiming.profiles import STOP_COST_S
+from signalctl.retiming.survey import Journey, Speeds, Survey, read_journeys, survey_of
 from signalctl.scenario.config import read_config
 from signalctl.scenario.spec import Scenario
 from signalctl.simulator.launch import OURS
@@ -33,6 +37,8 @@ _ROUTES = {
 class Trial:
     delay_s: float
     """Infinite for a run that was given up."""
+    cost_s: float
+    """The delay per person, and the worth of the stops."""
     vehicles: int
     spent_veh_s: list[float]
     """The time that all vehicles have spent so far, driving or waiting to enter, at each sample."""
@@ -51,8 +57,11 @@ def run_trial(scenario: Scenario, entry: Entry) -> Trial:
     started_s, site = time.monotonic(), Site.of(scenario)
     with TemporaryDirectory() as scratch:
         path = Path(scratch, "plan.add.xml")
-        write_plan(path, site.network.signals, entry.plan)
-        site = replace(site, config=read_config(with_plan(site, path)))
+        write_plan(path, site.network.signals, programs_of(entry.plan))
+        config = read_config(with_plan(site, path))
+        programs = read_programs(config)
+        cabinets = {id: (programs[id].cabinet or old, links) for id, (old, links) in site.network.cabinets.items()}
+        site = replace(site, config=config, network=replace(site.network, cabinets=cabinets))
         with ControlLoop(site, entry.seed, control="shipped", record=False, options=_ROUTES) as loop:
             with loop.simulator.explained():
                 spent_veh_s = _race(loop, entry.rival)
@@ -61,14 +70,18 @@ def run_trial(scenario: Scenario, entry: Entry) -> Trial:
                     Journey(loop.time_s - api.vehicle.getDepartDelay(name), list(api.vehicle.getRoute(name)), [])
                     for name in api.simulation.getPendingVehicles()
                 ]
-            loop.finish()
-            trips = loop.folder / f"{OURS}tripinfo.xml"
-            figures = trips_of(loop)
-            waits_s = {row.attrib["id"]: float(row.attrib["departDelay"]) for row in elements(trips, ("tripinfo",))}
-            journeys = chain(read_journeys(loop.folder / _ROUTES["vehroute-output"], waits_s), outside)
-            survey = survey_of(site.network, journeys, site.config.begin_s, loop.time_s)
+            classes = finish(loop)
+            figures, bus = trips_of(loop, classes), scenario.occupants.bus / scenario.occupants.car
+            trips, factors = {}, []
+            for row in (trip.attrib for trip in elements(loop.folder / f"{OURS}tripinfo.xml", ("tripinfo",))):
+                trips[row["id"]] = float(row["departDelay"]), bus if classes.get(row["vType"]) in BUSES else 1
+                factors.append(float(row["speedFactor"]))
+            speeds = Speeds(fmean(factors), min(pstdev(factors), 0.3 * fmean(factors))) if factors else Speeds()
+            journeys = chain(read_journeys(loop.folder / _ROUTES["vehroute-output"], trips), outside)
+            survey = survey_of(site.network, journeys, site.config.begin_s, loop.time_s, speeds)
     delay_s = (figures["delay_s"] or 0) if finished else math.inf
-    return Trial(delay_s, figures["vehicles"], spent_veh_s, survey, time.monotonic() - started_s)
+    cost_s = (figures["person_delay_s"] or 0) + STOP_COST_S * (figures["stops"] or 0) if finished else math.inf
+    return Trial(delay_s, cost_s, figures["vehicles"], spent_veh_s, survey, time.monotonic() - started_s)
 
 
 def _race(loop: ControlLoop, rival: Trial | None) -> list[float]:

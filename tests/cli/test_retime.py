@@ -4,8 +4,12 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
+import yaml
 
+from signalctl.design.defaults import complete
+from signalctl.design.file import read_design
 from signalctl.errors import InputError
+from signalctl.importers.utdf import read_utdf
 from signalctl.retiming.job import RetimingProgress, Settings, retime
 from signalctl.scenario.spec import load
 from signalctl.sumo_tools import run_tool
@@ -79,3 +83,53 @@ def test_a_plan_that_the_scenario_reads_is_not_overwritten(crossroads):
 def test_signals_without_traffic_are_refused(crossroads, tmp_path):
     with pytest.raises(InputError, match="no vehicle passes a signal"):
         retime(load(crossroads(STARVING, "")), tmp_path / "out", Settings(workers=1))
+
+
+def badly_timed(east_m, cycle_s, approaches):
+    lanes = {heading: {"lanes": ["L 50", "T", "TR"], "street": "Main <St>"} for heading in ("EB", "WB")}
+    lanes |= {heading: {"lanes": ["LTR"], "crosswalk": True} for heading in ("NB", "SB")}
+    return {
+        "at": [east_m, 0],
+        "approaches": {heading: keys | approaches.get(heading, {}) for heading, keys in lanes.items()},
+        "volumes": {"am": {"EBT": 900, "WBT": 500, "EBL": 60, "WBL": 60, "NBT": 150, "SBT": 100}},
+        "phases": {
+            1: {"protects": "WBL"},
+            2: {"protects": "EBT, EBR", "crosswalks": "NB", "recall": "min"},
+            4: {"protects": "SBT, SBR", "permits": "SBL", "dual_entry": True},
+            5: {"protects": "EBL"},
+            6: {"protects": "WBT, WBR", "crosswalks": "SB", "recall": "min"},
+            8: {"protects": "NBT, NBR", "permits": "NBL", "dual_entry": True},
+        },
+        "plans": {"am": {"cycle": cycle_s, "splits": {1: 30, 2: 30, 5: 30, 6: 30}, "pretimed": True}},
+    }
+
+
+def test_a_design_comes_back_with_only_its_timing_changed(command, tmp_path):
+    junctions = {1: badly_timed(0, 120, {"WB": {"from": 2}}), 2: badly_timed(300, 110, {"EB": {"from": 1}})}
+    keys = {"units": "metric", "periods": {"am": "00:05-00:15"}, "junctions": junctions}
+    (design := tmp_path / "design.yaml").write_text(yaml.safe_dump(keys))
+    out = tmp_path / "out"
+    done = command("retime", design, "--runs", 2, "--seeds", 3, "--workers", 1, "--out", out)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.startswith("The new plan is recommended")
+
+    old, new = complete(read_design(design)), read_design(out / "design.yaml")
+    filed, _ = read_utdf(out / "plan.utdf.csv")
+    cycles_s = set()
+    for number, (name, junction) in enumerate(new.junctions.items(), 1):
+        assert junction.model_dump(exclude={"plans"}) == old.junctions[name].model_dump(exclude={"plans"})
+        [plan], [read_back] = junction.plans.values(), filed.junctions[name].plans.values()
+        assert (read_back.cycle, read_back.offset, read_back.splits) == (plan.cycle, plan.offset, plan.splits)
+        assert not plan.pretimed and not read_back.pretimed
+        cycles_s.add(plan.cycle)
+        sheet = pd.read_csv(out / f"sheets/0{number}-{name}.csv")
+        assert dict(zip(sheet.phase, sheet.split_s, strict=True)) == plan.splits
+        for page in (out / f"sheets/0{number}-{name}.html", out / "report.html"):
+            text = page.read_text()
+            assert "Ring diagram" in text and "needs stop-line loops" in text and "<St>" not in text
+    assert max(cycles_s) in (min(cycles_s), 2 * min(cycles_s))
+
+    with pytest.raises(InputError, match="list the turn under `permits`"):
+        retime(load(design), tmp_path / "other", Settings(permit_lefts=True))
+    with pytest.raises(InputError, match="is one of the inputs"):
+        retime(load(design), tmp_path, Settings())

@@ -1,5 +1,3 @@
-from collections import Counter
-
 import numpy as np
 import pytest
 
@@ -8,7 +6,7 @@ from signalctl.retiming.calibration import Calibration
 from signalctl.retiming.model import Model, Traffic
 from signalctl.retiming.plan import Timing, present_timing
 from signalctl.retiming.sequences import sequences_of
-from signalctl.retiming.survey import Journey, Survey, survey_of
+from signalctl.retiming.survey import Journey, Speeds, Survey, survey_of
 from signalctl.retiming.trial import Entry, run_trial
 from signalctl.retiming.tuning import Tuner
 from signalctl.scenario.spec import load
@@ -25,14 +23,14 @@ def timed(scenario):
 
 
 def hourly(north, east):
-    return Survey(3600, Counter({NORTH: north, EAST: east}))
+    return Survey(3600, {NORTH: north, EAST: east})
 
 
 def test_a_survey_counts_vehicles_that_never_reach_the_line(crossroads):
     network, *_ = timed(load(crossroads(TWO_PHASES)))
     free_s = network.net.getEdge("NC").getLength() / 13.89 / 0.9
     journeys = [Journey(0, list(NORTH), [40, 60]), Journey(50, list(NORTH), []), Journey(80, ["CS"], [95])]
-    survey = survey_of(network, journeys, 0, 100)
+    survey = survey_of(network, journeys, 0, 100, Speeds())
     assert (survey.vehicles, survey.period_s) == ({NORTH: 2}, 80)
     assert survey.delay_s[NORTH] == pytest.approx(40 + 50 - 2 * free_s)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 
 from signalctl.episode.loop import Site
+from signalctl.retiming.problem import Freedom, Problem
 from signalctl.retiming.search import FIRST_SEED, Search
 from signalctl.scenario.spec import load
 
@@ -21,12 +22,13 @@ class Lottery:
         for plan, seed, _ in entries:
             assert seed == FIRST_SEED + len(self.delays_s[plan])
             self.delays_s[plan][seed] = 500 - len(self.delays_s) + self.rng.normal(0, 10)
-        return [replace(self.trial, delay_s=self.delays_s[plan][seed]) for plan, seed, _ in entries]
+        drawn_s = [self.delays_s[plan][seed] for plan, seed, _ in entries]
+        return [replace(self.trial, delay_s=delay_s, cost_s=delay_s) for delay_s in drawn_s]
 
 
 def test_a_plan_leads_only_by_winning_on_all_the_seeds_of_the_one_before():
     workers = Lottery()
-    search = Search(Site.of(load("corridor", {"end_s": 200})), workers, 30)
+    search = Search(Problem.of(Site.of(load("corridor", {"end_s": 200})), Freedom()), workers)
     leaders = {search.best}
     while len(search.runs) < 50:
         seeds = list(workers.delays_s[search.best])

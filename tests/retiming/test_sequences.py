@@ -22,9 +22,9 @@ LEFT_PHASE = [
 ]
 
 
-def sequences(config, overrides=None, fixed_order=False):
+def sequences(config, overrides=None, fixed_order=False, permit_lefts=False):
     network = Site.of(load(config, overrides)).network
-    return network.signals[0], sequences_of(network, network.signals[0], fixed_order)
+    return network.signals[0], sequences_of(network, network.signals[0], fixed_order, permit_lefts)
 
 
 def test_the_own_sequence_comes_first_and_keeps_its_changes(crossroads):
@@ -34,10 +34,11 @@ def test_the_own_sequence_comes_first_and_keeps_its_changes(crossroads):
     assert own.least_s == (5, 4, 5, 4, 2, 5, 4, 2)
 
 
-def test_a_protected_phase_is_optional_unless_the_order_is_fixed(crossroads):
+def test_a_protected_phase_is_kept_unless_asked_otherwise(crossroads):
     config = crossroads(LEFT_PHASE)
-    assert {len(found.greens) for found in sequences(config)[1]} == {2, 3}
-    assert {len(found.greens) for found in sequences(config, fixed_order=True)[1]} == {3}
+    assert {len(found.greens) for found in sequences(config)[1]} == {3}
+    assert {len(found.greens) for found in sequences(config, permit_lefts=True)[1]} == {2, 3}
+    assert {len(found.greens) for found in sequences(config, fixed_order=True, permit_lefts=True)[1]} == {3}
 
 
 def test_rules_replace_the_own_changes_and_cycle(crossroads):
@@ -57,7 +58,7 @@ def test_a_green_split_over_the_end_of_the_program_is_one_interval(crossroads):
 def test_any_split_of_any_sequence_passes_the_audit(real_scenarios, name):
     network, rng = Site.of(load(real_scenarios[name], {"end_s": 1e6})).network, np.random.default_rng(1)
     for signal in network.signals:
-        for sequence in sequences_of(network, signal, False):
+        for sequence in sequences_of(network, signal, False, True):
             for cycle_s in (rng.integers(30, 120), int(signal.limits.max_cycle_s)):
                 timing = split(sequence, cycle_s, rng.random(len(sequence.states)) ** 3)
                 assert timing.cycle_s == max(cycle_s, sum(sequence.least_s))
