@@ -32,7 +32,18 @@ class RandomRecipe(BaseModel):
     load: Load | None = None  # drawn from the seed when not given
 
 
-Recipe = Annotated[GridRecipe | RandomRecipe, Field(discriminator="kind")]
+class DesignRecipe(BaseModel):
+    """A random network that is drawn as a design, so that signalctl's own controller runs its plan."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    kind: Literal["arterial"]
+    seed: Seed = 1
+    duration_s: Duration = 900
+    load: Load | None = None  # drawn from the seed when not given
+
+
+Recipe = Annotated[GridRecipe | RandomRecipe | DesignRecipe, Field(discriminator="kind")]
 
 
 @dataclass(frozen=True)
