@@ -16,11 +16,14 @@ from typing import Any
 import pandas as pd
 from transportations_library import SignalizedIntersection
 
-import signalctl
 from signalctl.design.defaults import complete
 from signalctl.design.file import parse_design
 from signalctl.design.model import Design
 from signalctl.design.writer import write_design
+from signalctl.episode.loop import ControlLoop, Site
+from signalctl.episode.run import play
+from signalctl.scenario.spec import load
+from signalctl.simulator.launch import OURS
 from signalctl.xml_file import elements
 
 SEEDS = 10
@@ -168,17 +171,16 @@ def simulated(design: Design, seeds: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as scratch:
         written = write_design(design, Path(scratch, "files"))
         movement_of = {(before.split(".")[0], after): name for (_, name), (before, after) in written.turns.items()}
+        # Running on lets the last vehicles of the period finish.
+        site = Site.of(load(written.sumocfg, {"end_s": written.end_s + 600}))
         for seed in range(1, seeds + 1):
-            # Running on lets the last vehicles of the period finish.
-            signalctl.run(
-                written.sumocfg, "shipped", seed, out=Path(scratch, "run"), overrides={"end_s": written.end_s + 600}
-            )
-            for trip in elements(Path(scratch, "run", "tripinfo.xml"), ("tripinfo",)):
-                lanes = tuple(trip.attrib[key].rpartition("_")[0] for key in ("departLane", "arrivalLane"))
-                if lanes in movement_of and float(trip.attrib["depart"]) >= written.begin_s + written.warmup_s:
-                    delays_s[movement_of[lanes]].append(
-                        float(trip.attrib["timeLoss"]) + float(trip.attrib["departDelay"])
-                    )
+            with ControlLoop(site, seed, control="shipped", record=False) as loop:
+                play(loop, "shipped")
+                loop.finish()
+                for trip in (each.attrib for each in elements(loop.folder / f"{OURS}tripinfo.xml", ("tripinfo",))):
+                    lanes = tuple(trip[key].rpartition("_")[0] for key in ("departLane", "arrivalLane"))
+                    if lanes in movement_of and float(trip["depart"]) >= written.begin_s + written.warmup_s:
+                        delays_s[movement_of[lanes]].append(float(trip["timeLoss"]) + float(trip["departDelay"]))
     return {name: fmean(each) for name, each in delays_s.items()}
 
 

@@ -35,7 +35,8 @@ def completed(design: Design, origin: str = "design", mend: bool = False) -> Com
         layout = Layout(design)
         signals = find_signals(layout)
         assumed = {signal for signal in signals if not signal.timing.phases}
-        notes = [note for signal in signals for note in fill_phases(signal, mend)]
+        notes = [note for signal in signals if signal not in assumed for note in _drop_unused_splits(signal)]
+        notes += [note for signal in signals for note in fill_phases(signal, mend)]
         for signal in signals:
             _check(signal)
         notes += fill_plans(layout, signals, assumed)
@@ -52,6 +53,16 @@ def blaming(origin: str) -> Iterator[None]:
         yield
     except DesignError as error:
         raise InputError(f"{origin}: {error}") from None
+
+
+def _drop_unused_splits(signal: Signal) -> list[str]:
+    timing, notes, plans = signal.timing, [], {}
+    for name, plan in timing.plans.items():
+        for number in sorted(plan.splits.keys() & timing.unused):
+            notes.append(f"Junction {signal.name} has no phase {number}, so its split in plan {name} is left out.")
+        plans[name] = plan.model_copy(update={"splits": {n: s for n, s in plan.splits.items() if n in timing.phases}})
+    signal.timing = timing.model_copy(update={"plans": plans})
+    return notes
 
 
 def _check(signal: Signal) -> None:

@@ -5,7 +5,6 @@ is left to a default; `docs/design.md` lists them.
 """
 
 import re
-from collections.abc import Callable
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
@@ -21,31 +20,16 @@ from pydantic import (
 )
 
 from signalctl.design import names
-from signalctl.design.timing import Timing
+from signalctl.design.timing import ByPeriod, PeriodName, Timing
 from signalctl.keys import Keys
 
 MAX_LEGS = 6
 MAX_LANES = 10
 MAX_JUNCTIONS = 2000
-USUAL_PERIODS = {"am": "07:00-08:00", "midday": "12:00-13:00", "md": "12:00-13:00", "pm": "17:00-18:00"}
 
 
 class DesignError(ValueError):
     """A design cannot be built. The message starts with the dotted key at fault."""
-
-
-def _keyed(name: Callable[[object], str]) -> BeforeValidator:
-    """Spell a mapping's keys in one way, without letting `nbl` silently replace `NBL`."""
-
-    def respell(given: Any) -> Any:
-        if not isinstance(given, dict):
-            return given
-        spelt = [name(key) for key in given]
-        for twice in (key for key in spelt if spelt.count(key) > 1):
-            raise ValueError(f"{twice} is given twice")
-        return dict(zip(spelt, given.values(), strict=True))
-
-    return BeforeValidator(respell)
 
 
 def _span(text: str) -> str:
@@ -53,6 +37,7 @@ def _span(text: str) -> str:
 
 
 Lower = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+GiveWay = BeforeValidator(lambda value: "yield" if value in ("give way", "give-way") else value)
 Several = BeforeValidator(lambda value: value.split(",") if isinstance(value, str) else value)
 Name = Annotated[str, AfterValidator(str.strip), Field(min_length=1, max_length=200)]
 Length = Annotated[float, Field(gt=0, le=100_000)]
@@ -108,18 +93,18 @@ class Approach(Keys):
     """From left to right as the driver sees them. Empty for a one-way street that leads away."""
     exit_lanes: Annotated[int, Field(ge=1, le=MAX_LANES)] | None = None
     """The lanes that leave the junction on this leg."""
-    turns: Annotated[dict[str, Annotated[str, BeforeValidator(names.heading)]], _keyed(names.turn)] = {}
+    turns: Annotated[dict[str, Annotated[str, BeforeValidator(names.heading)]], names.keyed(names.turn)] = {}
     """The heading in which a turn leaves, where the angles do not tell: `{L: SW}` takes the leg of approach NE."""
     left_turn: Annotated[Literal["permitted", "protected", "protected-permitted", "split"], Lower] | None = Field(
         default=None, validation_alias=AliasChoices("left_turn", "right_turn")
     )
     """How default phasing treats the turn across oncoming traffic."""
     right_on_red: bool = Field(default=False, validation_alias=AliasChoices("right_on_red", "left_on_red"))
-    channelised: Annotated[Literal["yield", "free", "stop", "signal"], Lower] | None = Field(
+    channelised: Annotated[Literal["yield", "free", "stop", "signal"], GiveWay, Lower] | None = Field(
         default=None, validation_alias=AliasChoices("channelised", "channelized")
     )
     """What controls a kerbside turn that has its own slip lane."""
-    sign: Annotated[Literal["stop", "yield"], Lower] | None = None
+    sign: Annotated[Literal["stop", "yield"], GiveWay, Lower] | None = None
     crosswalk: bool = False
     """Whether one crosses this leg. Phases and pedestrian counts call it by the approach's name."""
 
@@ -140,17 +125,17 @@ class Junction(Timing):
     """By default `signs` if an approach has a sign, and else `signal`."""
     controller: Name | None = None
     """The junction whose controller runs this one too. Its phases name a movement here as `THIS/NBL`."""
-    approaches: Annotated[dict[str, Approach], _keyed(names.heading), Field(max_length=MAX_LEGS)] = {}
+    approaches: Annotated[dict[str, Approach], names.keyed(names.heading), Field(max_length=MAX_LEGS)] = {}
     counted_as: Name | None = None
     """Its name in the count sheet, if that is another."""
-    volumes: dict[Name, Annotated[dict[str, PerHour], _keyed(names.movement)]] = {}
+    volumes: Annotated[dict[Name, Annotated[dict[str, PerHour], names.keyed(names.movement)]], ByPeriod] = {}
     """By period and movement, with the trucks."""
-    pedestrians: dict[Name, Annotated[dict[str, PerHour], _keyed(names.heading)]] = {}
+    pedestrians: Annotated[dict[Name, Annotated[dict[str, PerHour], names.keyed(names.heading)]], ByPeriod] = {}
     """By period and crosswalk, both ways together."""
-    trucks: Annotated[dict[str, Percent], _keyed(names.movement)] = {}
-    buses: Annotated[dict[str, Percent], _keyed(names.movement)] = {}
+    trucks: Annotated[dict[str, Percent], names.keyed(names.movement)] = {}
+    buses: Annotated[dict[str, Percent], names.keyed(names.movement)] = {}
     """Those among the volumes, which make no stops."""
-    saturation_flow: Annotated[dict[str, SaturationFlow], _keyed(names.movement)] = {}
+    saturation_flow: Annotated[dict[str, SaturationFlow], names.keyed(names.movement)] = {}
     """Vehicles an hour of protected green for each lane, after every adjustment."""
 
     @property
@@ -212,9 +197,9 @@ class Design(Keys):
     units: Annotated[Literal["us", "metric"], Lower]
     """Feet and miles an hour, or metres and kilometres an hour."""
     drive_on: Annotated[Literal["right", "left"], Lower] = "right"
-    periods: dict[Name, Annotated[str, AfterValidator(_span)]] = {}
+    periods: Annotated[dict[Name, Annotated[str, AfterValidator(_span)]], ByPeriod] = {}
     """Clock times by name, as `07:00-08:00`. A period that is named by its times needs no entry."""
-    simulate: Annotated[tuple[Name, ...], Several] = ()
+    simulate: Annotated[tuple[PeriodName, ...], Several] = ()
     """The periods to run; by default all."""
     warmup: Annotated[float, Field(ge=0, le=7200)] | None = None
     seed: Annotated[int, Field(ge=0)] | None = None
@@ -234,7 +219,7 @@ class Design(Keys):
         return 0.44704 if self.units == "us" else 1 / 3.6
 
     def span_s(self, period: str) -> tuple[int, int]:
-        return names.span_s(self.periods.get(period) or USUAL_PERIODS.get(period.lower(), period))
+        return names.span_s(self.periods.get(period) or names.USUAL_PERIODS.get(period, period))
 
     @property
     def spans_s(self) -> dict[str, tuple[int, int]]:
@@ -249,7 +234,7 @@ class Design(Keys):
         return chosen or {"am": self.span_s("am")}
 
     def is_named(self, period: str) -> bool:
-        return period in self.periods or period.lower() in USUAL_PERIODS
+        return period in self.periods or period in names.USUAL_PERIODS
 
     @model_validator(mode="after")
     def _junctions_fit_together(self) -> Self:

@@ -4,6 +4,10 @@ An approach is named for the heading of the traffic that arrives on it (`NB`), a
 """
 
 import re
+from collections import Counter
+from collections.abc import Callable
+
+from pydantic import BeforeValidator
 
 BEARING_DEG = {"NB": 0, "NE": 45, "EB": 90, "SE": 135, "SB": 180, "SW": 225, "WB": 270, "NW": 315}
 """Clockwise from north."""
@@ -12,6 +16,7 @@ OPPOSITE = {heading: HEADINGS[(number + 4) % 8] for number, heading in enumerate
 TURNS = ("U", "L2", "L", "T", "R", "R2")
 """From left to right. `L2` and `R2` are the sharper of two turns to one side."""
 DAY_S = 86_400
+USUAL_PERIODS = {"am": "07:00-08:00", "midday": "12:00-13:00", "md": "12:00-13:00", "pm": "17:00-18:00"}
 
 
 def heading(text: object) -> str:
@@ -33,6 +38,26 @@ def movement(text: object) -> str:
     if name[:2] not in BEARING_DEG or name[2:] not in TURNS:
         raise ValueError(f"'{text}' is not a movement, such as NBL, EBT or SWR")
     return name
+
+
+def period(text: object) -> str:
+    """The name of a period or of its plan, where `AM` and `am` are the same."""
+    name = str(text).strip()
+    return name.lower() if name.lower() in USUAL_PERIODS else name
+
+
+def keyed(name: Callable[[object], str]) -> BeforeValidator:
+    """Spell a mapping's keys in one way, without letting `nbl` silently replace `NBL`."""
+
+    def respell(given: object) -> dict[str, object]:
+        if not isinstance(given, dict):
+            raise ValueError(f"give an entry for each {name.__name__}, as in {{{name.__name__.upper()}: ...}}")
+        spelt = [name(key) for key in given]
+        for twice in (key for key, times in Counter(spelt).items() if times > 1):
+            raise ValueError(f"{twice} is given twice")
+        return dict(zip(spelt, given.values(), strict=True))
+
+    return BeforeValidator(respell)
 
 
 def located(text: str, home: str) -> tuple[str, str]:

@@ -80,7 +80,17 @@ def fill_plans(layout: Layout, signals: Sequence[Signal], assumed: Collection[Si
             )
     for signal in signals:
         _fill_max_greens(design, signal)
+        notes += _never_started(design, signal, usual)
     return notes
+
+
+def _never_started(design: Design, signal: Signal, usual: Collection[str]) -> list[str]:
+    """A plan with a period's name waits for that period, and without any such plan the first one runs."""
+    timing = signal.timing
+    idle = [name for name in timing.plans if name not in (*usual, *design.spans_s) and not design.is_named(name)]
+    if timing.schedule or not (idle := idle[len(idle) == len(timing.plans) :]):
+        return []
+    return [f"Junction {signal.name} has no `schedule`, so nothing starts plan {', '.join(idle)}."]
 
 
 def _retime(signal: Signal, **keys: Any) -> None:

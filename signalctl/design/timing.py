@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from pydantic import BeforeValidator, Field, PlainSerializer, field_validator, model_validator
 
-from signalctl.design.names import DAY_S, clock_s
+from signalctl.design.names import DAY_S, clock_s, keyed, period
 from signalctl.keys import Keys, Seconds
 
 PARAM = "signalctl.cabinet"
@@ -54,6 +54,8 @@ def seconds_of_day(clock: str) -> int:
 
 Number = Annotated[int, Field(ge=1, le=99)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+ByPeriod = keyed(period)
+PeriodName = Annotated[str, BeforeValidator(period)]
 Interval = Annotated[float, Field(ge=0, le=3600)]
 Rings = Annotated[tuple[Ring, ...], BeforeValidator(_read_rings), PlainSerializer(_write_rings)]
 ForceOff = Annotated[Literal["fixed", "floating"], BeforeValidator(_lower)]
@@ -148,9 +150,14 @@ class Timing(Keys):
     phases: dict[Number, Phase] = {}
     rings: Rings = ()
     """[ring][barrier]: the phases in their order. Every ring has the same number of barriers, some perhaps empty."""
-    plans: dict[str, Plan] = {}
-    schedule: dict[str, str] = {}
+    plans: Annotated[dict[str, Plan], ByPeriod] = {}
+    schedule: dict[str, PeriodName] = {}
     """The time of day at which each plan starts, as `{"06:30": am}`. The last runs on past midnight."""
+
+    @property
+    def unused(self) -> set[int]:
+        """The numbers that keep a place in the stated rings, as on a timing sheet, but are no phase."""
+        return {number for ring in self.rings for side in ring for number in side} - self.phases.keys()
 
     def sequence(self, plan: Plan | None = None) -> tuple[Ring, ...]:
         """The rings as they run: NEMA's if none are given, without unused phase numbers, rings and barriers."""
@@ -222,18 +229,19 @@ class Timing(Keys):
             raise ValueError(f"{key}: phase {min(missing)} is in no ring")
 
     def _check_plan(self, key: str, plan: Plan) -> None:
-        for field, numbers in (("splits", plan.splits), ("coordinated", plan.coordinated)):
+        splits = {number: split for number, split in plan.splits.items() if number not in self.unused}
+        for field, numbers in (("splits", splits), ("coordinated", plan.coordinated)):
             if unknown := set(numbers) - self.phases.keys():
                 raise ValueError(f"{key}.{field}: there is no phase {min(unknown)}")
         for one in plan.coordinated:
             if apart := [other for other in plan.coordinated if other != one and not self.concurrent(one, other)]:
                 raise ValueError(f"{key}.coordinated: phases {one} and {apart[0]} cannot be green together")
-        for number, split in plan.splits.items():
+        for number, split in splits.items():
             if split <= (clearance_s := self.phases[number].clearance_s):
                 raise ValueError(
                     f"{key}.splits.{number}: {split:g} s leaves no green before {clearance_s:g} s of yellow and red"
                 )
-        if plan.cycle and plan.splits.keys() == self.phases.keys():
+        if plan.cycle and splits.keys() == self.phases.keys():
             total_s = sum(self.barrier_lengths(plan))
             if abs(total_s - plan.cycle) > SPLIT_TOLERANCE_S:
                 raise ValueError(f"{key}.splits: they add up to {total_s:g} s, but the cycle is {plan.cycle:g} s")
