@@ -55,6 +55,7 @@ def example(data: Path, bays: bool) -> tuple[Design, Groups]:
         junction["approaches"][heading] = {
             "speed": each["speed_limit_mph"],
             "lanes": lanes,
+            "length": 2000,  # room for the queues, which take none in the manual
             "right_on_red": bool(each["volume_rtor"]),
         }
         volumes |= {left: each["volume_left"], ahead: each["volume_through"], right: each["volume_right"]}

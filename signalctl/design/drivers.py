@@ -22,7 +22,7 @@ SPACING_M, DAWDLING_S = 8.5, 0.04
 STANDING_GAP_M = 2.5
 # Little dawdling and spread of speeds, which would count as delay. People are passed once they are 2 m off.
 DRIVER = {"sigma": 0.2, "speedDev": 0.05, "jmCrossingGap": 2}
-SIGHT_M = 60  # a turner who sees no oncoming traffic from here does not slow for it
+SIGHT_M = 60  # a turner who sees no oncoming traffic or pedestrian from here does not slow for them
 SHORTEST_TIME_GAP_S = 1.0  # SUMO's step
 HEAVY_EXTRA_S = 1.1
 # SUMO's turner wants the junction to itself for this long, plus `jmTimegapMinor`, though the paths meet only briefly.

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -35,11 +36,14 @@ def write_scenario(
     *,
     begin_s: int = 0,
     left_hand: bool = False,
+    sight_m: float | None = None,
 ) -> Path:
-    """Write `name`.sumocfg with the files it lists, and return its path."""
+    """Write `name`.sumocfg with the files it lists, and return its path. Turners see a crosswalk from `sight_m` off."""
     folder.mkdir(parents=True, exist_ok=True)
     files = {"net-file": f"{name}.net.xml", "route-files": f"{name}.rou.xml"}
     _write_network(folder / files["net-file"], nodes, programs, left_hand)
+    if sight_m:
+        _open_view(folder / files["net-file"], sight_m)
     write_xml(folder / files["route-files"], element("routes", traffic))
     if bus_stops:
         files["additional-files"] = f"{name}.add.xml"
@@ -67,6 +71,12 @@ def _write_network(path: Path, nodes: Sequence[Node], programs: Sequence[Program
             write_xml(Path(scratch, f"{kind}.xml"), root)
         run_tool("netconvert", *options, *(f"--{kind}-files={kind}.xml" for kind in plain), cwd=Path(scratch))
         copy_network(Path(scratch, "net.xml"), path)
+
+
+def _open_view(network: Path, sight_m: float) -> None:
+    """netconvert has every turner brake for the crosswalk at its exit, even an empty one, and has no key for that."""
+    exit_link = rb'(<connection from=":[^>]* state="m")/>'
+    network.write_bytes(re.sub(exit_link, rb'\1 visibility="%g"/>' % sight_m, network.read_bytes()))
 
 
 def _lines(road: Road) -> list[list[Point]]:
@@ -165,7 +175,7 @@ def _late_turn(movement: Movement, from_lane: int, to_lane: int) -> list[Point]:
     entry, exit_ = centre - 1j * near_m * ahead, centre - 1j * far_m * onward
     # The two lanes' lines meet this far past the centre.
     past_m = ((exit_ - entry) / onward).imag / (ahead / onward).imag
-    corner, before_m = entry + past_m * ahead, max(source.setback_m + past_m - 0.6 * (movement.waiting_m or 0), 1)
+    corner, before_m = entry + past_m * ahead, max(source.setback_m + past_m - (movement.waiting_m or 0), 1)
     start, end = corner - before_m * ahead, corner + min(before_m, TURN_OUT_M) * onward
     curve = [(1 - t) ** 2 * start + 2 * t * (1 - t) * corner + t**2 * end for t in (step / 6 for step in range(7))]
     # netconvert cuts it to the junction's outline.

@@ -48,6 +48,7 @@ def write_design(design: Design, folder: Path, origin: str = "design", mend: boo
         demand.bus_stops,
         begin_s=demand.begin_s,
         left_hand=design.drive_on == "left",
+        sight_m=drivers.SIGHT_M,
     )
     turns = {
         (place.name, name): (path[0].edges[-1], path[-1].edges[0])
