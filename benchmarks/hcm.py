@@ -14,10 +14,10 @@ from statistics import fmean
 from typing import Any
 
 import pandas as pd
-from transportations_library import SignalizedIntersection
 
 from signalctl.design.defaults import complete
 from signalctl.design.file import parse_design
+from signalctl.design.hcm import lane_groups
 from signalctl.design.model import Design
 from signalctl.design.writer import write_design
 from signalctl.episode.loop import ControlLoop, Site
@@ -31,19 +31,13 @@ HEADINGS = ("EB", "WB", "NB", "SB")
 Groups = list[dict[str, Any]]
 
 
-def analysed(inputs: dict[str, Any]) -> Groups:
-    junction = SignalizedIntersection(json.dumps(inputs))
-    junction.analyze()
-    return json.loads(junction.lane_groups_json())
-
-
 def example(data: Path, bays: bool) -> tuple[Design, Groups]:
     """Chapter 31's first problem: a quarter of an hour at an actuated signal.
 
     The manual lets no queue block a bay. Without `bays`, the left lanes run the whole way, and none can here either.
     """
     inputs = json.loads((data / "hcm" / "example-inputs.json").read_text())
-    groups = analysed(inputs)
+    groups = lane_groups(inputs)
     for group, answer in zip(groups, pd.read_csv(data / "hcm" / "example-answers.csv").itertuples(), strict=False):
         group["control_delay_s"] = answer.delay_s
     junction: dict[str, Any] = defaultdict(dict)
@@ -141,7 +135,7 @@ def by_the_manual(design: Design) -> Groups:
             }
             | UNADJUSTED
         )
-    return analysed(
+    return lane_groups(
         {
             "cycle_length_s": plan.cycle,
             "analysis_period_h": 1,

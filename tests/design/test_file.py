@@ -41,6 +41,9 @@ def test_a_design_is_written_as_it_was_typed(design):
         ("NB: {", "nb: {"),
         ("[L 250, T, TR]", "'l250, t, rt'"),
         ("NBL: 69", "nbl: 69.0"),
+        ("am: {NBL", "AM: {NBL"),
+        ("am: {cycle", "AM: {cycle"),
+        ("{2: 76}", "{1: 16, 2: 76}"),
         ("protects: [NBL]", "protects: nbl"),
         ("right_on_red: true", "right_on_red: yes, sign: "),
     ],
@@ -67,6 +70,8 @@ def test_other_spellings_give_the_same_design(design, old, new):
         ("[SBT]", "[SBT, SBL]", "main-5th.phases.6.protects: phase 6 protects SBL, which crosses NBT in phase 2"),
         ("[SBT]", "[SBT], crosswalks: NB", "main-5th.phases.6.crosswalks: crosswalk NB cannot be walked"),
         ("[SBT]", "[]", "main-5th.phases: no phase serves SBT"),
+        ("{2: 76}", "{9: 76}", "main-5th: plans.am.splits: there is no phase 9"),
+        ("at: [0, 0]", "trucks: 5", "main-5th.trucks: give an entry for each movement"),
         ("{2: 76}", "{2: 116}", "main-5th.plans.am.cycle: its splits, minimum greens and clearances need"),
         ("at: [0, 0]", "control: roundabout", "main-5th: phases: only a signal has this"),
         ("junctions:", "bus_lines: {7: {route: main-5th/WBT}}\njunctions:", "bus_lines.7.route: no lane serves"),
@@ -83,3 +88,11 @@ def test_a_mended_design_builds_as_it_is(design, phase):
     mended = completed(design(FILE.replace("[SBT]", phase)), mend=True)
     assert len(mended.notes) == 1
     assert complete(design(to_yaml(mended.design))) == mended.design
+
+
+def test_timing_that_will_never_run_is_noted(design):
+    text = FILE.replace("{2: 76}", "{1: 16, 2: 76}") + "      pm: {}\n      late: {}\n"
+    assert completed(design(text)).notes == [
+        "Junction main-5th has no phase 1, so its split in plan am is left out.",
+        "Junction main-5th has no `schedule`, so nothing starts plan late.",
+    ]

@@ -121,6 +121,12 @@ def test_a_queue_leaves_at_its_saturation_flow(design, drive, tmp_path, turn, sp
     assert drive(written)[0]["J", f"NB{turn}"] / 9 == pytest.approx(per_hour * green_s / 3600, rel=0.05)
 
 
+def test_an_empty_crosswalk_slows_no_turner(design, drive, tmp_path):
+    text = QUEUE.format(turn="L", speed=60, drivers="", own="") + "    pedestrians: {07:00-07:15: {EB: 0}}"
+    written = write_design(design(text.replace("{NB: {", "{EB: {lanes: [], crosswalk: true}, NB: {")), tmp_path)
+    assert drive(written)[0]["J", "NBL"] / 9 == pytest.approx(1810 * 30 / 3600, rel=0.05)
+
+
 LEFTS = """
 units: us
 trucks: 0
