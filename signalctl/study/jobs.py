@@ -59,8 +59,9 @@ def preload() -> None:
 
 
 def preload_recorder() -> None:
-    import signalctl.episode.details.recorder  # noqa: F401
+    from signalctl.episode.details import recorder, tracker  # noqa: F401
 
+    tracker.preload()
     preload()
 
 

@@ -21,7 +21,6 @@ from signalctl.xml_file import root_attributes
 
 WINDOW_S = 360.0  # trajectories and lights are kept for this long, in the middle of the demand
 DENSELY_SAMPLED_S = 7200
-QUEUED_CAR_M = 7.6  # with the gap ahead of it
 
 
 class Recorder:
@@ -34,8 +33,7 @@ class Recorder:
         self._window_s = max(self._from_s, (self._from_s + busy_until_s - WINDOW_S) // 120 * 60)
         # 1, 7, 13, ... ticks: memory stays flat on a long run, and the samples fall on every part of the usual cycles.
         self._stride, self._ticks = 1 + 6 * int((busy_until_s - self._from_s) // DENSELY_SAMPLED_S), 0
-        self._bays_m, self._lanes = (self._layout.movements[name].to_numpy() for name in ("bay_m", "lanes"))
-        self._reach_m = np.zeros(len(self._lanes))
+        self._reach_m = np.zeros(len(self._layout.movements), np.float32)
         self._fault: Exception | None = None
         self._queues: list[tuple[float, np.ndarray, np.ndarray]] = []
         self._tracks: list[tuple[np.ndarray, ...]] = [(np.zeros(0, np.int32), np.zeros(0), np.zeros(0, np.float32))]
@@ -48,20 +46,16 @@ class Recorder:
                 self._fault = fault
 
     def _tick(self) -> None:
-        tracker, time_s, movements = self._tracker, self._loop.time_s, len(self._layout.movements)
+        tracker, time_s = self._tracker, self._loop.time_s
         tracker.update(time_s)
         if self._window_s <= time_s <= self._window_s + WINDOW_S:
             odometer_m = tracker.odometer_m.round(1).astype(np.float32)
             self._tracks.append((tracker.driving, np.full(len(odometer_m), time_s), odometer_m))
         if time_s > self._from_s:
-            own, at_m = tracker.queued_for, tracker.queued_at_m
-            queued = np.bincount(own, minlength=movements)
-            # A turner that other traffic holds up short of its bay takes only the room that it would need there.
-            packed_m = np.ceil(queued / self._lanes) * QUEUED_CAR_M
-            np.maximum.at(self._reach_m, own, np.where(at_m > self._bays_m[own], np.minimum(at_m, packed_m[own]), at_m))
+            np.maximum(self._reach_m, tracker.queues["back_m"], self._reach_m)
             if self._ticks % self._stride == 0:
-                self._queues.append((time_s, queued, self._reach_m.astype(np.float32)))
-                self._reach_m[:] = 0
+                self._queues.append((time_s, tracker.queues["vehicles"].astype(np.int32), self._reach_m))
+                self._reach_m = np.zeros(len(self._reach_m), np.float32)
             self._ticks += 1
 
     def save(self, trips: list[tuple[float, float]]) -> None:

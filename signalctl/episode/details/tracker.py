@@ -2,19 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from itertools import count
+from itertools import chain, count, repeat
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from signalctl.compiled import kernel, record
 from signalctl.episode.details.layout import Layout
+from signalctl.simulator.simulator import getter
 
 APPROACH_M = 100.0  # a vehicle this near a stop line, or the back of its queue, is under that signal's control
 RECOVERY_M = 50.0  # and stays so this far past the line, while it picks up speed
 LANE_CHOSEN_M = 40.0
 PRESENCE_M = 15.0  # the length of a stop-line presence detector
 CAR_M = 5.0
+QUEUED_CAR_M = 7.6  # with the gap ahead of it
 SLOW, STANDING = 0.5, 0.9  # seconds lost per second
 _WAITING = 1
 
@@ -24,7 +26,8 @@ PASSAGE = np.dtype(
     + [(name, float) for name in ("line_m", "delay_s", "joined_s", "on_s", "arrival_s", "crossed_s", "off_s")]
     + [("stopped", bool)]
 )
-_VEHICLE = np.dtype([("passage", np.int32), ("route", np.int64), ("lost_s", float)])
+_VEHICLE = record("passage route", "mark_m lost_s")
+_QUEUE = record("approach lanes vehicles", "bay_m back_m short_of_bay_m")
 
 
 class Tracker:
@@ -32,22 +35,24 @@ class Tracker:
 
     def __init__(self, layout: Layout, api: Any, slowed_s: Mapping[str, float]) -> None:
         self._slowed_s = slowed_s
-        self._layout, self._api, self._tick_s = layout, api, layout.network.tick_s
+        self._layout, self._api, self._tick_s = layout, api, float(layout.network.tick_s)
         self._numbers: dict[str, int] = defaultdict(count().__next__)
         self._vehicles = np.zeros(0, _VEHICLE)
         self._passages, self._opened = np.zeros(1, PASSAGE), 0
         self._open(-1, 0)  # stands before each vehicle's first passage
         self._passages["line_m"][0] = -np.inf
-        self._approach_of = np.append(layout.movements.approach, -1)
-        self._reach_m = np.zeros(len(layout.approach_numbers) + 1)
+        self._readers = [getter(api, "vehicle", name) for name in ("getDistance", "getRouteID", "getTimeLoss")]
+        self._reach_m = np.zeros((2, len(layout.approach_numbers)))
         self._paths: dict[int, dict[int, int]] = defaultdict(dict)
         for path, (movement, link) in enumerate(layout.paths[["movement", "link"]].to_numpy().tolist()):
             self._paths[movement].setdefault(link, path)
         self._signal_ids = [layout.network.signals[junction].id for junction in layout.movements.junction]
         self.driving, self.odometer_m = np.zeros(0, np.int32), np.zeros(0)
         """The vehicles on the road at the last tick, and how far each has come."""
-        self.queued_for, self.queued_at_m = np.zeros(0, np.int32), np.zeros(0)
-        """The movement of each vehicle in a queue, and its rear's distance from the stop line."""
+        self.queues = np.zeros(len(layout.movements), _QUEUE)
+        """By movement, at the last tick: the `vehicles` in its queue, and `back_m` from the stop line to its end."""
+        for name in ("approach", "lanes", "bay_m"):
+            self.queues[name] = layout.movements[name]
 
     @property
     def passages(self) -> np.ndarray:
@@ -55,58 +60,35 @@ class Tracker:
 
     def update(self, time_s: float) -> None:
         time_s -= self._tick_s / 2  # what is seen now happened during the last tick
-        vehicle = self._api.vehicle
-        driving, waiting = vehicle.getIDList(), self._api.simulation.getPendingVehicles()
-        names, on_road = (*driving, *waiting), slice(len(driving))
+        driving, waiting = self._api.vehicle.getIDList(), self._api.simulation.getPendingVehicles()
+        names, (distance, route, time_loss) = (*driving, *waiting), self._readers
         numbers = np.fromiter(map(self._numbers.__getitem__, names), np.int32, len(names))
-        self._vehicles = _grown(self._vehicles, len(self._numbers))
-        known = self._vehicles
+        known = self._vehicles = _grown(self._vehicles, len(self._numbers))
         # A vehicle that waits to enter stands at the start of its route.
-        odometer_m, lost_s = np.zeros(len(names)), np.full(len(names), self._tick_s, float)
-        routes = np.full(len(names), _WAITING, np.int64)
-        odometer_m[on_road] = list(map(vehicle.getDistance, driving))
-        routes[on_road] = list(map(hash, map(vehicle.getRouteID, driving)))
-        self.driving, self.odometer_m = numbers[on_road], odometer_m[on_road]
-        lost_so_far_s = np.array(list(map(vehicle.getTimeLoss, driving)))
+        odometer_m = np.fromiter(chain(map(distance, driving), repeat(0)), float, len(names))
+        routes = np.fromiter(chain(map(hash, map(route, driving)), repeat(_WAITING)), np.int64, len(names))
+        lost_s = np.fromiter(map(time_loss, driving), float, len(driving))
         if self._slowed_s:
-            lost_so_far_s += [self._slowed_s.get(name, 0) for name in driving]
-        lost_s[on_road] = lost_so_far_s - known["lost_s"][self.driving]
-        known["lost_s"][self.driving] = lost_so_far_s
+            lost_s += [self._slowed_s.get(name, 0) for name in driving]
+        self.driving, self.odometer_m = numbers[: len(driving)], odometer_m[: len(driving)]
+        for at in ((odometer_m > known["mark_m"][numbers]) | (routes != known["route"][numbers])).nonzero()[0].tolist():
+            self._follow(names[at], numbers.item(at), odometer_m.item(at), routes.item(at), time_s)
+        _book(self._passages, known, self.queues, self._reach_m, numbers, odometer_m, lost_s, time_s, self._tick_s)
 
-        for at in np.flatnonzero(known["passage"][numbers] == 0):
-            known["passage"][numbers[at]] = self._open(numbers[at], 0)
-        for at in np.flatnonzero(odometer_m > self._passages["line_m"][known["passage"][numbers]]):
-            self._cross(names[at], numbers[at], odometer_m[at], time_s)
-        for at in np.flatnonzero(known["route"][numbers] != routes):
-            self._aim(names[at], known["passage"][numbers[at]], odometer_m[at])
-        known["route"][numbers] = routes
-        ahead = known["passage"][numbers]
-        near = self._passages["line_m"][ahead[on_road]] - self.odometer_m < LANE_CHOSEN_M
-        for at in np.flatnonzero(near & (self._passages["path"][ahead[on_road]] < 0)):
-            self._choose_path(names[at], ahead[at], odometer_m[at])
-        self._book(ahead, odometer_m, lost_s, time_s)
-
-    def _book(self, ahead: np.ndarray, odometer_m: np.ndarray, lost_s: np.ndarray, time_s: float) -> None:
-        passages = self._passages
-        behind, movement = passages["previous"][ahead], passages["movement"][ahead]
-        to_line_m, past_line_m = passages["line_m"][ahead] - odometer_m, odometer_m - passages["line_m"][behind]
-        approach = self._approach_of[movement]
-        self._stamp("joined_s", ahead[to_line_m < self._reach_m[approach] + APPROACH_M], time_s)
-        self._stamp("on_s", ahead[(to_line_m < PRESENCE_M) & (odometer_m > 0)], time_s)
-        self._stamp("off_s", behind[past_line_m > CAR_M], time_s)
-
-        recovering = past_line_m < np.minimum(RECOVERY_M, to_line_m)
-        approaching = ~recovering & np.isfinite(passages["joined_s"][ahead]) & (movement >= 0)
-        passages["delay_s"][behind[recovering]] += lost_s[recovering]
-        passages["delay_s"][ahead[approaching]] += lost_s[approaching]
-        slow, standing = (approaching & (lost_s > rate * self._tick_s) for rate in (SLOW, STANDING))
-        self._reach_m[:] = 0
-        np.maximum.at(self._reach_m, approach[slow], to_line_m[slow])
-        passages["stopped"][ahead[standing]] = True
-        self.queued_for, self.queued_at_m = movement[standing], to_line_m[standing] + CAR_M
-
-    def _stamp(self, event: str, passages: NDArray[np.int32], time_s: float) -> None:
-        self._passages[event][passages] = np.fmin(self._passages[event][passages], time_s)
+    def _follow(self, name: str, number: int, odometer_m: float, route: int, time_s: float) -> None:
+        """For a vehicle that is new, has been rerouted or has passed its mark."""
+        vehicle = self._vehicles[number]
+        if not vehicle["passage"]:
+            vehicle["passage"] = self._open(number, 0)
+        if odometer_m > self._passages["line_m"][vehicle["passage"]]:
+            self._cross(name, number, odometer_m, time_s)
+        if vehicle["route"] != route:
+            vehicle["route"] = route
+            self._aim(name, vehicle["passage"], odometer_m)
+        passage = self._passages[vehicle["passage"]]
+        if route != _WAITING and passage["path"] < 0 and passage["line_m"] - odometer_m < LANE_CHOSEN_M:
+            self._choose_path(name, vehicle["passage"], odometer_m)
+        vehicle["mark_m"] = passage["line_m"] - (LANE_CHOSEN_M if passage["path"] < 0 else 0)
 
     def _open(self, vehicle: int, previous: int) -> int:
         self._passages = _grown(self._passages, self._opened + 1)
@@ -153,9 +135,70 @@ class Tracker:
             passage["path"] = next(iter(self._paths[passage["movement"]].values()))
         passage["crossed_s"], passage["arrival_s"] = time_s, time_s - passage["delay_s"]
         passage["joined_s"], passage["on_s"] = min(time_s, passage["joined_s"]), min(time_s, passage["on_s"])
-        self._stamp("off_s", passage["previous"], time_s)
+        before = self._passages[passage["previous"]]
+        before["off_s"] = min(time_s, before["off_s"])
         following = self._vehicles["passage"][vehicle] = self._open(vehicle, number)
         self._aim(name, following, odometer_m, passage["route_index"] + 1)
+
+
+@kernel
+def _book(
+    passages: Any,
+    vehicles: Any,
+    queues: Any,
+    reach_m: Any,
+    numbers: Any,
+    odometer_m: Any,
+    lost_so_far_s: Any,
+    time_s: float,
+    tick_s: float,
+) -> None:
+    """`reach_m` is how far back each approach has slow vehicles: at the last tick, and at this one."""
+    for approach in range(reach_m.shape[1]):
+        reach_m[0, approach], reach_m[1, approach] = reach_m[1, approach], 0
+    for queue in queues:
+        queue.vehicles, queue.back_m, queue.short_of_bay_m = 0, 0, 0
+    for at, number in enumerate(numbers):
+        vehicle, lost_s = vehicles[number], tick_s
+        if at < len(lost_so_far_s):
+            lost_s, vehicle.lost_s = lost_so_far_s[at] - vehicle.lost_s, lost_so_far_s[at]
+        ahead = passages[vehicle.passage]
+        behind = passages[ahead.previous]
+        to_line_m, past_line_m = ahead.line_m - odometer_m[at], odometer_m[at] - behind.line_m
+        if past_line_m > CAR_M:
+            behind.off_s = np.fmin(behind.off_s, time_s)
+        recovering = past_line_m < min(RECOVERY_M, to_line_m)
+        if recovering:
+            behind.delay_s += lost_s
+        if ahead.movement < 0:
+            continue
+        queue = queues[ahead.movement]
+        if to_line_m < reach_m[0, queue.approach] + APPROACH_M:
+            ahead.joined_s = np.fmin(ahead.joined_s, time_s)
+        if to_line_m < PRESENCE_M and odometer_m[at] > 0:
+            ahead.on_s = np.fmin(ahead.on_s, time_s)
+        if recovering or np.isnan(ahead.joined_s):
+            continue
+        ahead.delay_s += lost_s
+        if lost_s > SLOW * tick_s:
+            reach_m[1, queue.approach] = max(reach_m[1, queue.approach], to_line_m)
+        if lost_s > STANDING * tick_s:
+            ahead.stopped = True
+            queue.vehicles += 1
+            if to_line_m + CAR_M > queue.bay_m:
+                queue.short_of_bay_m = max(queue.short_of_bay_m, to_line_m + CAR_M)
+            else:
+                queue.back_m = max(queue.back_m, to_line_m + CAR_M)
+    # A turner that other traffic holds up short of its bay takes only the room that it would need there.
+    for queue in queues:
+        packed_m = np.ceil(queue.vehicles / queue.lanes) * QUEUED_CAR_M
+        queue.back_m = max(queue.back_m, min(queue.short_of_bay_m, packed_m))
+
+
+def preload() -> None:
+    """Compile, so that forked children need not."""
+    records = (np.zeros(0, kind) for kind in (PASSAGE, _VEHICLE, _QUEUE))
+    _book(*records, np.zeros((2, 0)), np.zeros(0, np.int32), np.zeros(0), np.zeros(0), 0.0, 1.0)
 
 
 def _grown(records: np.ndarray, size: int) -> np.ndarray:
