@@ -51,7 +51,8 @@ class Case:
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        return self._own(self.results.summary).sort_values("delay_s", kind="stable")
+        own = self._own(self.results.summary)
+        return own if self.results.of_alternatives else own.sort_values("delay_s", kind="stable")
 
     @cached_property
     def means(self) -> list[dict[str, Any]]:
@@ -107,10 +108,20 @@ class Case:
         return streets[0] if is_named else ""
 
     @property
+    def main_bounds(self) -> str:
+        """Its directions, if they are the same at every junction."""
+        bounds = gains.main_approaches(self.sides[0].places).bound.unique()
+        return " and ".join(bounds) if len(bounds) <= 2 else ""
+
+    @property
     def gains_in_words(self) -> str:
         before, after = self.pair[0], self.pair[-1]
         who = gains.groups_in_words(self.groups, before, after, self.main_street)
         return f"{who} {gains.yearly_in_words(self.yearly, before, after, self.values, self.units)}".strip()
+
+    @property
+    def year_in_words(self) -> str:
+        return gains.stated(self.values, self.units, self.pair[0].scored_h)
 
     @cached_property
     def places(self) -> dict[str, pd.DataFrame]:
@@ -118,7 +129,9 @@ class Case:
         aligned = tables.aligned([side.places for side in self.sides]) if self.sides else []
         for table in aligned if self.drawings else ():
             streets = table[table.street != ""].groupby("signal").street.agg(lambda own: " & ".join(own.unique()))
-            table["title"] = (table.title + " " + table.signal.map(streets).fillna("")).str.strip()
+            crossing = table.signal.map(streets).fillna("")
+            table["title"] = (table.title + ", " + crossing.where(crossing != table.signal, "")).str.strip(", ")
+            table["called"] = table.called.where(table.signal == table.tag, table.signal)
         return {side.label: table for side, table in zip(self.sides, aligned, strict=True)}
 
     @cached_property
@@ -137,7 +150,13 @@ class Case:
         )
 
     def sheets(self, name: str) -> list[inputs.Sheet]:
-        return inputs.sheets(self.drawings, name)
+        if self.drawings:
+            return inputs.sheets(self.drawings, name)
+        return inputs.sumo_sheets([side.drawn for side in self.sides], self.sides[0].places, name)
+
+    def assumed(self, name: str) -> list[str]:
+        """The sides whose design gives this signal no timing."""
+        return [side.label for side in self.sides if side.drawing and name in side.drawing.untimed]
 
     @cached_property
     def agreement(self) -> dict[str, tuple[int, int]]:

@@ -110,7 +110,7 @@ def progression(places: Mapping[str, pd.DataFrame]) -> Figure:
         axes.xaxis.set(major_locator=MaxNLocator(5, integer=True), major_formatter=PercentFormatter(100, 0, " %"))
         axes.grid(axis="y", color=RULE, linewidth=0.5)
         _rows_only(axes)
-    labels = (f"Junction {row.tag} {row.bound}".strip() for row in rows.itertuples())
+    labels = (f"{shortened(row.called)} {row.bound}".strip() for row in rows.itertuples())
     panels[0].set_yticks(range(len(rows)), labels)
     panels[0].set_ylim(len(rows) - 0.4, -0.6)
     return figure

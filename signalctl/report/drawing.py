@@ -19,13 +19,16 @@ TURNS = {"U": "U-turn", "L2": "hard left", "L": "left", "T": "through", "R": "ri
 
 
 @lru_cache(maxsize=1)  # agents that are compared share their design
-def _completed(keys: str) -> Completed:
-    return completed(Design.model_validate_json(keys))
+def _completed(keys: str) -> tuple[Design, Completed]:
+    given = Design.model_validate_json(keys)
+    return given, completed(given)
 
 
 class Drawing:
     def __init__(self, facts: Mapping[str, Any]) -> None:
-        self.design, _, self.layout, self.signals = _completed(json.dumps(facts["design"]))
+        given, (self.design, _, self.layout, self.signals) = _completed(json.dumps(facts["design"]))
+        own = {signal.name: given.junctions[signal.name] for signal in self.signals}
+        self.untimed = {name for name, junction in own.items() if not (junction.phases or junction.plans)}
         self.units = US if self.design.units == "us" else METRIC
         self.runs_own_timing = facts["control"] == "shipped"
         self.from_s, self.end_s, self._scale = facts["from_s"], facts["end_s"], facts["demand_scale"]

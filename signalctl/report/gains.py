@@ -78,7 +78,7 @@ def groups_in_words(table: pd.DataFrame, before: Side, after: Side, street: str)
     subjects = {MAIN: street or "the main street", SIDE: SIDE, BUSES: BUSES, PEDESTRIANS: PEDESTRIANS}
     parts = []
     for row in table.itertuples():
-        ending, unit = "s" * (row.group == MAIN), " a signal" * (row.group in (MAIN, SIDE))
+        ending, unit = "s" * (row.group == MAIN), " per signal" * (row.group in (MAIN, SIDE))
         if round(row.difference, 1) == 0:
             parts.append(f"{subjects[row.group]} see{ending} no change")
         else:
@@ -89,6 +89,7 @@ def groups_in_words(table: pd.DataFrame, before: Side, after: Side, street: str)
     unsure = [subjects[group] for group in moved.group[~moved.significant]]
     doubt = f"; the change for {_listed(unsure)} is not significant" if unsure else ""
     doubt = "; none of this is significant" if len(unsure) == len(moved) > 1 else doubt
+    doubt = doubt if table.p_value.notna().any() else ""  # the verdict has said that one seed shows nothing
     return f"With {after.label} in place of {before.label}, {_listed(parts)}{doubt}."
 
 
@@ -109,17 +110,16 @@ def yearly_in_words(table: pd.DataFrame, before: Side, after: Side, values: Valu
     )
     growth = after.by_seed.vehicles.mean() / before.by_seed.vehicles.mean() - 1
     traffic = ", the change in traffic included" * bool(abs(growth) > SAME_DEMAND_WITHIN)
-    return f"In a year that is {_listed(amounts)}{traffic}: {total}, {stated(values, units, before.scored_h)}."
+    return f"In a year that is {_listed(amounts)}{traffic}: {total}."
 
 
 def stated(values: Values, units: Units, scored_h: float) -> str:
     hours = values.hours or scored_h
     daily = f"{60 * hours:.3g} minutes" if hours < 1 else "1 hour" if hours == 1 else f"{hours:.3g} hours"
     hour, fuel = (
-        values.money(f"{values.person_hour:,g}"),
-        values.money(f"{values.litre_price * units.fuel_litres:,.2f}"),
+        values.money(f"{price:,.2f}") for price in (values.person_hour, values.litre_price * units.fuel_litres)
     )
-    return f"at {hour} a person-hour and {fuel} a {units.fuel}, for {daily} a day on {values.days:g} days"
+    return f"{daily} a day on {values.days:g} days, at {hour} a person-hour and {fuel} a {units.fuel}"
 
 
 def roughly(amount: float) -> str:

@@ -1,15 +1,21 @@
-"""A design's junction as it was given, with the defaults filled in: lanes, volumes, phases and plans."""
+"""A junction's lanes, volumes, phases and plans: from its design with the defaults filled in, or from SUMO's files."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import pandas as pd
 
 from signalctl.design.model import Approach, Junction
 from signalctl.design.timing import Plan
+from signalctl.episode.details.file import Details
+from signalctl.network.steps import YELLOW
 from signalctl.report.drawing import TURNS, Drawing
 
 MOST_LISTED_PERIODS = 4
 Rows = dict[str, dict[str, str]]
 """Text by row and heading. A heading's unit follows a comma."""
+_LETTERS = {"U-turn": "U", "left": "L", "bear left": "L", "through": "T", "bear right": "R", "right": "R"}
 _REFERENCES = {
     "first_green": "first start of green",
     "last_green": "last start of green",
@@ -35,6 +41,81 @@ def sheets(drawings: Sequence[Drawing], name: str) -> list[Sheet]:
     having = [(drawing, drawing.design.junctions[name]) for drawing in drawings if name in drawing.design.junctions]
     merged = (_merged(corner, [part(*each) for each in having]) for corner, part in parts.items())
     return [sheet for sheet in merged if sheet.rows]
+
+
+def sumo_sheets(runs: Sequence[Details], places: pd.DataFrame, name: str) -> list[Sheet]:
+    """SUMO's files have routes and no counts, so the volumes are those that came in the runs behind `places`."""
+    came = places[(places.level == "movement") & (places.signal == name)]
+    hours = max(runs[0].facts["end_s"] - runs[0].facts["from_s"], 1) / 3600
+    came = came.join(runs[0].movements[["source", "target"]], "number")
+    volumes = came.set_index(["source", "target"]).vehicles.fillna(0) / hours
+    parts: dict[str, list[Rows]] = {"Approach": [], "Phase": [], "Program": []}
+    for run in runs:
+        for junction in run.junctions[run.junctions.name == name].itertuples():
+            movements = run.movements[run.movements.junction == junction.Index].join(volumes, ["source", "target"])
+            letter = movements.turn.str.partition(" to ")[0].map(_LETTERS)
+            nth = movements.groupby("bound").approach.rank(method="dense").map("{:.0f}".format).replace("1", "")
+            paths = run.paths.join(movements.assign(letter=letter, way=movements.bound + nth), "movement", how="inner")
+            steps = run.steps[run.steps.junction == junction.Index]
+            times = {"Cycle, s": _number(steps.duration_s.sum()), "Offset, s": _number(junction.offset_s)}
+            parts["Approach"].append(_sumo_approaches(paths, run.facts["lefthand"]))
+            parts["Phase"].append(_sumo_phases(paths, steps))
+            parts["Program"].append({"own": {"Name": junction.program, "Type": junction.kind} | times})
+    return [_merged(corner, tables) for corner, tables in parts.items()]
+
+
+def _sumo_approaches(paths: pd.DataFrame, lefthand: bool) -> Rows:
+    rows = {}
+    for way, own in _grouped(paths.itertuples(), "way").items():
+        lanes = [
+            _joined((path.letter for path in lane), "") + f" {lane[0].bay_m:.0f}" * pd.notna(lane[0].bay_m)
+            for _, lane in sorted(_grouped(own, "from_kerb").items(), reverse=not lefthand)
+        ]
+        turns = _grouped({path.movement: path for path in own}.values(), "letter")
+        rows[way] = {
+            "Street": own[0].street,
+            "Lanes, from the left; bays in m": " | ".join(lanes),
+            "Speed, km/h": _count(3.6 * own[0].speed_m_s),
+            **{
+                f"{TURNS[turn].capitalize()}, veh/h": _count(pd.Series([path.vehicles for path in turns[turn]]).sum())
+                if turn in turns
+                else ""
+                for turn in "ULTR"
+            },
+        }
+    return rows
+
+
+def _sumo_phases(paths: pd.DataFrame, steps: pd.DataFrame) -> Rows:
+    """A row for each green step, with the yellow and red that follow it."""
+    links = list(zip(paths.link, paths.way + paths.letter, strict=True))
+    is_yellow = steps.state.str.contains(f"[{YELLOW}]")
+    is_green = steps.state.str.contains("[Gg]") & ~is_yellow & ~steps.state.str.contains("u")
+    phase = is_green.cumsum().replace(0, is_green.sum())
+    yellow_s, red_s = (
+        steps.duration_s.where(own, 0).groupby(phase).sum() for own in (is_yellow, ~is_yellow & ~is_green)
+    )
+    return {
+        str(number): {
+            "Protects": _joined(name for link, name in links if step.state[link] == "G"),
+            "Permits": _joined(name for link, name in links if step.state[link] == "g"),
+            "Crosswalks, open": str(step.walks or ""),
+            "Green, s": _number(step.duration_s),
+            "Min green, s": _number(step.min_s),
+            "Max green, s": _number(step.max_s),
+            "Yellow, s": _number(yellow_s[number] or None),
+            "Red, s": _number(red_s[number] or None),
+        }
+        for number, step in enumerate(steps[is_green].itertuples(), 1)
+    }
+
+
+def _grouped(rows: Iterable[Any], key: str) -> dict[Any, list[Any]]:
+    """Far quicker than a DataFrame's groups, for a few rows."""
+    groups = defaultdict(list)
+    for row in rows:
+        groups[getattr(row, key)].append(row)
+    return groups
 
 
 def _merged(corner: str, tables: Sequence[Rows]) -> Sheet:
@@ -123,12 +204,12 @@ def _plans(drawing: Drawing, junction: Junction) -> Rows:
 
 
 def _number(value: float | None) -> str:
-    return "" if value is None else f"{round(value, 1):g}"
+    return "" if value is None or pd.isna(value) else f"{round(value, 1):g}"
 
 
 def _count(value: float | None) -> str:
     return "" if value is None else f"{value:,.0f}"
 
 
-def _joined(texts: Iterable[str]) -> str:
-    return ", ".join(filter(None, texts))
+def _joined(texts: Iterable[str], between: str = ", ") -> str:
+    return between.join(dict.fromkeys(filter(None, texts)))

@@ -1,6 +1,7 @@
 """The Highway Capacity Manual's delays beside the simulated ones."""
 
 from collections.abc import Sequence
+from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
@@ -16,10 +17,15 @@ STEADY_SHARE = 0.8
 PLATOON_RATIOS = (0.33, 2)  # the manual's worst and best arrival types
 
 
+def is_installed() -> bool:
+    """The library is not built for every Python that we run on."""
+    return find_spec("transportations_library") is not None
+
+
 def applies(drawing: Drawing) -> bool:
     """The method is for a controller's own timing, under steady traffic."""
     scored_s, counted_s = drawing.end_s - drawing.from_s, sum(drawing.periods_s.values())
-    return drawing.runs_own_timing and STEADY_SHARE * scored_s <= counted_s <= LONGEST_PERIOD_S
+    return is_installed() and drawing.runs_own_timing and STEADY_SHARE * scored_s <= counted_s <= LONGEST_PERIOD_S
 
 
 def beside(places: pd.DataFrame, runs: Sequence[Details], drawing: Drawing) -> pd.DataFrame:

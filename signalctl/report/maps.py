@@ -30,7 +30,7 @@ def extent_m(details: Details) -> np.ndarray:
 
 @as_svg
 def delay_map(details: Details, places: pd.DataFrame, width_in: float, units: Units) -> Figure:
-    labels = places.control_delay_s.map("{:.0f} s".format)
+    labels = places.control_delay_s.map("{:.1f} s".format)
     return _map(details, places.assign(colour=places.level_of_service.map(LEVELS), label=labels), width_in, units)
 
 
@@ -38,7 +38,7 @@ def delay_map(details: Details, places: pd.DataFrame, width_in: float, units: Un
 def change_map(details: Details, before: pd.DataFrame, after: pd.DataFrame, width_in: float, units: Units) -> Figure:
     change_s = (after.control_delay_s - before.control_delay_s).dropna()
     colours = pd.Series(np.array(CHANGES)[np.searchsorted(CHANGE_LIMITS_S, change_s)], change_s.index)
-    labels = change_s.map("{:+z.0f} s".format).str.replace("-", "\N{MINUS SIGN}")
+    labels = change_s.map("{:+z.1f} s".format).str.replace("-", "\N{MINUS SIGN}")
     return _map(details, before.assign(colour=colours, label=labels), width_in, units)
 
 
@@ -122,9 +122,10 @@ def _beside(shape: np.ndarray, aside_m: float) -> np.ndarray:
 
 def _label(axes: Axes, text: str, shapes: list[np.ndarray], centre: np.ndarray, side: float) -> None:
     """Beside the approach, a little before the junction."""
-    back = max((shape[0] - centre for shape in shapes), key=lambda offset: np.hypot(*offset), default=np.ones(2))
-    back = back / np.hypot(*back)
-    offset_pt = 58 * back + side * back[::-1] * (-24, 16)
+    last = min(shapes, key=lambda shape: np.hypot(*shape[-1] - centre), default=np.eye(2))
+    back = last[0] - last[-1]
+    back = back / max(np.hypot(*back), 1e-6)
+    offset_pt = 58 * back + side * back[::-1] * (-28, 16)
     axes.annotate(text, tuple(centre), tuple(offset_pt), textcoords="offset points", ha="center", va="center")
 
 

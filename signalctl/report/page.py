@@ -16,6 +16,7 @@ from markupsafe import Markup
 from signalctl.csv_file import write_csv
 from signalctl.files import write_text
 from signalctl.output import Kind, Output
+from signalctl.report.units import METRIC
 from signalctl.report.values import Values
 from signalctl.study.results import Results, read_result
 from signalctl.study.verdict import baseline, p_text
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from signalctl.report.case import Case
 
 MOST_ROWS = 200
+MOST_TITLED = 4
 MOST_SWEPT_SCENARIOS = 6
 LARGEST_ATTACHMENT_BYTES = 300_000
 
@@ -73,14 +75,14 @@ def write_report(
     named = {name: whole.named(table) for name, table in own.items()}
     files = _write_tables(into, {"summary": whole.summary, "differences": whole.differences, **named})
     swept = _swept_number(results)
-    scenarios = results.runs.scenario.unique()
     page = templates().get_template("page.html")
     html = page.render(
-        title=title or (", ".join(scenarios) if len(scenarios) <= 3 else f"{len(scenarios)} scenarios"),
+        title=title or _title(whole, cases),
         answer=answer or results.verdict,
         today=date.today(),
         results=results,
         cases=cases,
+        units=cases[0].units if cases else METRIC,
         baseline=baseline(results.runs.agent),
         sections=sections,
         safety=own["safety"],
@@ -96,6 +98,15 @@ def write_report(
     )
     write_text(into / "report.html", html)
     return into / "report.html"
+
+
+def _title(results: Results, cases: Sequence["Case"]) -> str:
+    """Alternatives that are copies of one design are named after their files, and the design's name goes in front."""
+    scenarios = list(results.runs.scenario.unique())
+    listed = ", ".join(scenarios) if len(scenarios) <= MOST_TITLED else f"{len(scenarios)} scenarios"
+    names = {drawing.design.name for case in cases for drawing in case.drawings}
+    shared = names.pop() if len(names) == 1 and results.side_by_side.of_alternatives else ""
+    return f"{shared}: {listed}" if shared and shared not in scenarios else listed
 
 
 def _case_tables(cases: Sequence["Case"]) -> dict[str, pd.DataFrame]:

@@ -8,6 +8,7 @@ from typing import Any, ParamSpec
 
 import matplotlib
 from markupsafe import Markup
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
 Arguments = ParamSpec("Arguments")
@@ -60,7 +61,8 @@ def as_svg(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Markup]:
             matplotlib.rcdefaults()
             matplotlib.rcParams.update(_SETTINGS)
             metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-            draw(*arguments, **keywords).savefig(svg, format="svg", metadata=metadata)
+            # `savefig` would draw everything twice.
+            FigureCanvasSVG(draw(*arguments, **keywords)).print_svg(svg, metadata=metadata)
         return Markup("<svg" + svg.getvalue().partition("<svg")[2])
 
     return drawn

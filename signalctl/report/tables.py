@@ -87,6 +87,7 @@ def aligned(tables: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
     names = names.assign(junction=signal + 1).iloc[np.lexsort((approach, signal))]
     names["tag"] = names.signal if names.signal.str.len().max() <= LONGEST_TAG else names.junction.astype(str)
     names["title"] = names.signal.where(names.signal != names.tag, "")
+    names["called"] = "Junction " + names.tag
     tables = [names.join(table.drop(columns=list(NAMES))).reset_index(drop=True) for table in tables]
     return [
         table.fillna({"level_of_service": "", "hcm_level_of_service": "", "hcm_disagrees": False}) for table in tables
@@ -135,7 +136,7 @@ def seeds_needed(results: Results) -> pd.DataFrame:
 
 def by_level(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """Rows of `places`, as one table per level."""
-    inner = ["level", "number", "tag", "title", "place", "name", "vehicles"]
+    inner = ["level", "number", "tag", "title", "called", "place", "name", "vehicles"]
     unused = {"junction": ["bound", "street", "turn", "bay_m"], "approach": ["turn", "bay_m"], "movement": []}
     table = table.copy()
     table.insert(list(table).index("level"), "junction", table.pop("junction"))

@@ -59,7 +59,8 @@ def _judge(runs: pd.DataFrame, differences: pd.DataFrame, first: str) -> Verdict
         return Verdict(None, False, "; ".join([f"Nothing can be compared with {first}", *unranked.values()]) + ".")
     pairs = differences.set_index("agent").loc[means.index.drop(first)]
     changes = [_change(pair, means, first) for pair in pairs.itertuples()]
-    opening = f"Existing conditions ({first}) have a delay of {means.delay_s[first]:.1f} s per vehicle"
+    named = "" if first.lower() == "existing" else f" ({first})"
+    opening = f"Existing conditions{named} have a delay of {means.delay_s[first]:.1f} s per vehicle"
     sentence = "; ".join([opening, *changes, *unranked.values()]) + "."
     ranked = means.delay_s.drop(list(unranked), errors="ignore")
     best = None if ranked.empty else str(ranked.idxmin())
@@ -78,7 +79,7 @@ def _change(pair: Any, means: pd.DataFrame, first: str) -> str:
     traffic = f", with {100 * abs(growth):.0f} % {'more' if growth > 0 else 'less'} traffic,"
     subject = f"{pair.Index}{traffic * bool(abs(growth) > SAME_DEMAND_WITHIN)}"
     if pair.difference == 0:
-        return f"{subject} has the same"
+        return f"{subject} leaves it as it is"
     change = f"{abs(pair.difference):.1f} s ({100 * abs(pair.difference) / max(before.delay_s, 1e-9):.0f} %)"
-    direction = "more" if pair.difference > 0 else "less"
-    return f"{subject} has {own.delay_s:.1f} s, {change} {direction}{evidence(pair, pair.pairs)}"
+    verb = "raises" if pair.difference > 0 else "cuts"
+    return f"{subject} {verb} it by {change} to {own.delay_s:.1f} s{evidence(pair, pair.pairs)}"

@@ -29,15 +29,10 @@ def recorded_runs(results: Results) -> dict[str, pd.DataFrame]:
     return {label: _best(runs, room) for label, runs in cases.items() if label in chosen}
 
 
-def foreseen(study: Study) -> set[tuple[str, str, int]]:
-    """The case, agent and seed of the runs that will be recorded whichever agent is best, and need not run twice."""
-    first, labels = baseline(pd.Series(list(study.agents))), [case.label for case in study.cases]
-    if study.alternatives:
-        everyone = len(labels) * len(study.agents) <= 1 + MOST_DRAWN_ALTERNATIVES
-        labels = labels if everyone else labels[:1]
-    else:
-        everyone, labels = len(study.agents) <= 2, _chosen({case.label: case.scenario.name for case in study.cases})
-    return set(product(labels, study.agents if everyone else [first], study.seeds[:MOST_RECORDED_SEEDS]))
+def foreseen(study: Study) -> set[tuple[str, int]]:
+    """The cases and seeds on which every agent is recorded, since any may turn out best."""
+    scenarios = {case.label: case.scenario.name for case in study.cases}
+    return set(product(scenarios if study.alternatives else _chosen(scenarios), study.seeds[:MOST_RECORDED_SEEDS]))
 
 
 def _chosen(scenarios: dict[str, str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import operator
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -130,7 +131,7 @@ def all_runs(
         missing = [slot for slot in slots if not slot.figures]
         sure = foreseen(study)
         for slot in missing:
-            slot.details = (slot.case.label, slot.agent, slot.seed) in sure
+            slot.details = (slot.case.label, slot.seed) in sure
         progress.started(len(slots), len(slots) - len(missing), pool.count)
         for outcome in pool.outcomes(jobs.episode_files, _runs(study, missing)):
             slot = missing[outcome.index]
@@ -148,8 +149,18 @@ def all_runs(
 
 def _checked_slots(study: Study, pool: Workers) -> list[_Slot]:
     agents = list(study.agents.values())
-    case_inputs = pool.map(partial(jobs.checked_case, agents), study.cases)
-    agent_inputs = pool.map(jobs.agent_inputs, agents)
+    # As one map, so that workers start side by side. A case's check also finds a bad agent, and says more about it.
+    calls = [partial(jobs.checked_case, agents, case) for case in study.cases]
+    calls += [partial(jobs.agent_inputs, agent) for agent in agents]
+    ended = {}
+    for outcome in pool.outcomes(operator.call, calls):
+        if outcome.error and outcome.index < len(study.cases):
+            raise outcome.error
+        ended[outcome.index] = outcome
+    for error in (outcome.error for outcome in ended.values() if outcome.error):
+        raise error
+    inputs = [ended[index].value for index in range(len(calls))]
+    case_inputs, agent_inputs = inputs[: len(study.cases)], inputs[len(study.cases) :]
     code = code_digest()
     slots = []
     cases, contenders = zip(study.cases, case_inputs, strict=True), zip(study.agents, agent_inputs, strict=True)
@@ -166,7 +177,7 @@ def _runs(study: Study, slots: list[_Slot]) -> Iterator[jobs.Run]:
 
 
 def _add_details(study: Study, drawn: list[_Slot], pool: Workers, out: Path, progress: Progress) -> None:
-    """Only now is it known which runs the report draws. One that fails this time keeps its figures and is not drawn."""
+    """For runs that an earlier study stored without them. One that fails now keeps its figures and is not drawn."""
     missing = [slot for slot in drawn if slot.has_signals and not (slot.details or is_recorded(out / slot.folder))]
     if missing:
         progress.repeating(len(missing))

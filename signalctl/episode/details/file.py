@@ -28,9 +28,13 @@ class Details:
 
     facts: dict[str, Any]
     junctions: pd.DataFrame
-    """name, x, y, and the limits in force."""
+    """name, x, y, the limits in force, and its own program's id, kind and offset_s."""
     movements: pd.DataFrame
     """junction, approach, bound, street, turn, the source and target edges, speed_m_s, lanes, and bay_m or NaN."""
+    paths: pd.DataFrame
+    """A row for each lane of each movement: movement, link, and from_kerb, the lane's index."""
+    steps: pd.DataFrame
+    """Of each signal's own program, in running order: junction, state, duration_s, min_s, max_s, and open walks."""
     roads: pd.DataFrame
     """The map's points: road, x, y, and the approach that the road belongs to, or -1."""
     measures: pd.DataFrame

@@ -10,10 +10,13 @@ from sumolib.net.lane import Lane
 from signalctl.network import roads
 from signalctl.network.links import heading_deg
 from signalctl.network.model import Network
+from signalctl.network.signal import Signal
+from signalctl.network.steps import GREEN
 
 MAP_MARGIN_M = 250
 LONGEST_BAY_M = 400
 _BOUNDS = ("NB", "EB", "SB", "WB")
+_MOVEMENT = ["junction", "approach", "bound", "street", "turn", "source", "target", "speed_m_s", "lanes", "bay_m"]
 _TURNS = {"t": "U-turn", "T": "U-turn", "l": "left", "L": "bear left", "s": "through", "R": "bear right", "r": "right"}
 
 
@@ -40,7 +43,10 @@ class Layout:
             ],
             columns=["junction", "link", "lane", "movement"],
             dtype=int,
-        ).assign(direction=[path.getDirection() for path in paths])
+        ).assign(
+            direction=[path.getDirection() for path in paths],
+            from_kerb=[path.getFromLane().getIndex() for path in paths],
+        )
         lanes: dict[tuple[str, str], dict[Lane, float]] = {streets: {} for streets in samples}
         for path in paths:
             lanes[_streets(path)][path.getFromLane()] = _bay_m(path)
@@ -61,18 +67,7 @@ class Layout:
                 )
                 for (source, target), path in samples.items()
             ],
-            columns=[
-                "junction",
-                "approach",
-                "bound",
-                "street",
-                "turn",
-                "source",
-                "target",
-                "speed_m_s",
-                "lanes",
-                "bay_m",
-            ],
+            columns=_MOVEMENT,
         ).astype({"junction": int, "approach": int})
 
     def junctions(self) -> pd.DataFrame:
@@ -81,8 +76,19 @@ class Layout:
             places = {path.getJunction().getCoord() for paths in signal.links.movements for path in paths}
             limits, vehicle = signal.limits, signal.links.used & ~signal.links.is_crossing
             shortest_s = (min(limit[vehicle], default=np.nan) for limit in (limits.min_green_s, limits.yellow_s))
-            rows.append((signal.id, *np.mean(sorted(places), axis=0), *shortest_s, limits.max_cycle_s))
-        return pd.DataFrame(rows, columns=["name", "x", "y", "min_green_s", "yellow_s", "max_cycle_s"])
+            program = signal.program.id, signal.program.kind, signal.program.offset_s
+            rows.append((signal.id, *np.mean(sorted(places), axis=0), *shortest_s, limits.max_cycle_s, *program))
+        columns = ["name", "x", "y", "min_green_s", "yellow_s", "max_cycle_s", "program", "kind", "offset_s"]
+        return pd.DataFrame(rows, columns=columns)
+
+    def steps(self) -> pd.DataFrame:
+        rows = [
+            (junction, step.state, step.duration_s, step.min_s, step.max_s, _walks(signal, step.state))
+            for junction, signal in enumerate(self.network.signals)
+            for step in {id(step): step for step in signal.program.lap()}.values()
+        ]
+        table = pd.DataFrame(rows, columns=["junction", "state", "duration_s", "min_s", "max_s", "walks"])
+        return table.astype({"min_s": float, "max_s": float})
 
     def roads(self, junctions: pd.DataFrame) -> pd.DataFrame:
         """The streets around the signals. An approach reaches back to the street that has its advance loop."""
@@ -99,6 +105,10 @@ class Layout:
             if roads.vehicle_lanes(edge) and (shape.max(axis=0) > low).all() and (shape.min(axis=0) < high).all():
                 rows += [(number, x, y, owners.get(edge.getID(), -1)) for x, y in shape]
         return pd.DataFrame(rows, columns=["road", "x", "y", "approach"])
+
+
+def _walks(signal: Signal, state: str) -> int:
+    return sum(letter in GREEN for letter, crossing in zip(state, signal.links.is_crossing, strict=False) if crossing)
 
 
 def _carries_vehicles(path: Connection) -> bool:

@@ -102,6 +102,8 @@ class Recorder:
             facts,
             junctions,
             layout.movements,
+            layout.paths[["movement", "link", "from_kerb"]],
+            layout.steps(),
             layout.roads(junctions),
             table,
             cycles.longest_queues(spells, times_s, reach_m),

@@ -27,7 +27,7 @@ PASSAGE = np.dtype(
     + [("stopped", bool)]
 )
 _VEHICLE = record("passage route", "mark_m lost_s")
-_QUEUE = record("approach lanes vehicles", "bay_m back_m short_of_bay_m")
+_QUEUE = record("approach lanes vehicles outside", "bay_m back_m short_of_bay_m")
 
 
 class Tracker:
@@ -157,10 +157,10 @@ def _book(
     for approach in range(reach_m.shape[1]):
         reach_m[0, approach], reach_m[1, approach] = reach_m[1, approach], 0
     for queue in queues:
-        queue.vehicles, queue.back_m, queue.short_of_bay_m = 0, 0, 0
+        queue.vehicles, queue.outside, queue.back_m, queue.short_of_bay_m = 0, 0, 0, 0
     for at, number in enumerate(numbers):
-        vehicle, lost_s = vehicles[number], tick_s
-        if at < len(lost_so_far_s):
+        vehicle, lost_s, has_entered = vehicles[number], tick_s, at < len(lost_so_far_s)
+        if has_entered:
             lost_s, vehicle.lost_s = lost_so_far_s[at] - vehicle.lost_s, lost_so_far_s[at]
         ahead = passages[vehicle.passage]
         behind = passages[ahead.previous]
@@ -185,14 +185,17 @@ def _book(
         if lost_s > STANDING * tick_s:
             ahead.stopped = True
             queue.vehicles += 1
-            if to_line_m + CAR_M > queue.bay_m:
+            if not has_entered:
+                queue.outside += 1
+            elif to_line_m + CAR_M > queue.bay_m:
                 queue.short_of_bay_m = max(queue.short_of_bay_m, to_line_m + CAR_M)
             else:
                 queue.back_m = max(queue.back_m, to_line_m + CAR_M)
-    # A turner that other traffic holds up short of its bay takes only the room that it would need there.
     for queue in queues:
-        packed_m = np.ceil(queue.vehicles / queue.lanes) * QUEUED_CAR_M
+        # A turner that other traffic holds up short of its bay takes only the room that it would need there.
+        packed_m = np.ceil((queue.vehicles - queue.outside) / queue.lanes) * QUEUED_CAR_M
         queue.back_m = max(queue.back_m, min(queue.short_of_bay_m, packed_m))
+        queue.back_m += np.ceil(queue.outside / queue.lanes) * QUEUED_CAR_M
 
 
 def preload() -> None:
