@@ -51,20 +51,6 @@ def lane_groups(inputs: Mapping[str, Any]) -> list[dict[str, Any]]:
     return json.loads(junction.lane_groups_json())
 
 
-def as_planned(signal: Signal, plan: Plan, volumes: Mapping[str, float]) -> dict[str, Service]:
-    """Each movement of the signal's own junction, if every phase takes its whole split."""
-    phases = signal.timing.phases
-    greens_s = {number: split_s - phases[number].clearance_s for number, split_s in signal.timing.splits(plan).items()}
-    return {
-        name: Service(
-            volumes.get(name, 0),
-            sum(green_s for number, green_s in greens_s.items() if name in phases[number].movements),
-            sum(green_s for number, green_s in greens_s.items() if name in phases[number].protects),
-        )
-        for name in signal.places[0].movements
-    }
-
-
 def estimates(
     design: Design, signal: Signal, place: Place, services: Mapping[str, Service], cycle_s: float, hours: float
 ) -> dict[str, Estimate]:

@@ -31,7 +31,9 @@ def change(before: "pd.Series[float]", after: "pd.Series[float]") -> dict[str, A
 def main_approaches(places: pd.DataFrame) -> pd.DataFrame:
     """At each junction, the street that carries most through the whole network, in both its directions."""
     approaches = places[places.level == "approach"]
-    street_veh_h = approaches.groupby("street").vehicles.transform("sum")
+    # Where streets have no names, each direction has its own edge.
+    axis = approaches.bound.where(approaches.bound < approaches.bound.map(OPPOSITE), approaches.bound.map(OPPOSITE))
+    street_veh_h = np.fmax(*(approaches.groupby(by).vehicles.transform("sum") for by in ("street", ["signal", axis])))
     ranked = approaches.assign(street_veh_h=street_veh_h).sort_values(["street_veh_h", "vehicles"])
     busiest = ranked.groupby("signal")[["street", "bound"]].last().loc[approaches.signal].set_axis(approaches.index)
     return approaches[(approaches.street == busiest.street) | (approaches.bound == busiest.bound.map(OPPOSITE))]

@@ -125,8 +125,9 @@ def _label(axes: Axes, text: str, shapes: list[np.ndarray], centre: np.ndarray, 
     last = min(shapes, key=lambda shape: np.hypot(*shape[-1] - centre), default=np.eye(2))
     back = last[0] - last[-1]
     back = back / max(np.hypot(*back), 1e-6)
-    offset_pt = 58 * back + side * back[::-1] * (-28, 16)
-    axes.annotate(text, tuple(centre), tuple(offset_pt), textcoords="offset points", ha="center", va="center")
+    offset_pt = 52 * back + side * back[::-1] * (-28, 16)
+    ground = {"facecolor": "white", "linewidth": 0, "pad": 1}
+    axes.annotate(text, last[-1], offset_pt, textcoords="offset points", ha="center", va="center", bbox=ground)
 
 
 def _scale_bar(axes: Axes, x_m: float, y_m: float, most_m: float, units: Units) -> None:

@@ -51,9 +51,21 @@ def test_the_answer_comes_before_every_section(results):
     assert not re.search(r"\b(nan|None|inf)\b", text)
 
 
-def test_only_the_baseline_and_the_best_agent_are_recorded_in_detail(results):
-    recorded = results.runs[results.folders.map(lambda folder: (folder / "details.npz").exists())]
-    assert recorded[["agent", "seed"]].to_numpy().tolist() == [[SCRIPT, 1], [SCRIPT, 2], [FORMULA, 1], [FORMULA, 2]]
+def test_every_run_is_recorded_the_first_time(results):
+    assert all((folder / "details.npz").exists() for folder in results.folders)
+
+
+def test_a_junction_of_a_sumo_scenario_has_its_inputs(results):
+    appendix = re.sub(r"\s*<[^>]*>\s*", " ", page(results).partition('id="appendix"')[2])
+    assert appendix.count("Lanes from the left") == appendix.count("Protects") == 5
+    assert re.search(r"EBT, (EBR, )?WBT", appendix)
+
+
+def test_travel_times_are_above_those_at_the_speed_limit(results):
+    ways = pd.read_csv(results.out / "travel_times.csv")
+    speed_m_s = Details.load(results.folders[0] / "details.npz").movements.speed_m_s.max()
+    assert sorted(ways.bound) == ["EB", "WB"]
+    assert (ways[["before", "after"]].min(axis=1) > ways.length_m / speed_m_s).all()
 
 
 def test_the_tables_add_up_and_keep_names_as_text(results):

@@ -52,7 +52,7 @@ class Recorder:
             odometer_m = tracker.odometer_m.round(1).astype(np.float32)
             self._tracks.append((tracker.driving, np.full(len(odometer_m), time_s), odometer_m))
         if time_s > self._from_s:
-            np.maximum(self._reach_m, tracker.queues["back_m"], self._reach_m)
+            np.maximum(self._reach_m, tracker.queues["back_m"], out=self._reach_m)
             if self._ticks % self._stride == 0:
                 self._queues.append((time_s, tracker.queues["vehicles"].astype(np.int32), self._reach_m))
                 self._reach_m = np.zeros(len(self._reach_m), np.float32)

@@ -70,6 +70,7 @@ def test_vehicles_that_never_get_through_or_in_still_count(record):
     assert starved.volume_veh_h == 0
     assert starved.control_delay_s == pytest.approx(result["delay_s"], rel=0.03)
     assert starved.queue_p95_veh == pytest.approx(57, abs=3)  # the street holds only 26
+    assert starved.queue_p95_m == pytest.approx(60 * 7.5, rel=0.05)
 
 
 def test_a_planned_stop_is_neither_delay_nor_queue(record):
