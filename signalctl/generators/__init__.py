@@ -2,17 +2,24 @@
 
 from pathlib import Path
 
-from signalctl.generators.recipes import Built, DesignRecipe, GridRecipe, RandomRecipe, Recipe
+from signalctl.generators.recipes import ArterialRecipe, Built, DistrictRecipe, GridRecipe, RandomRecipe, Recipe
 
-__all__ = ["Built", "DesignRecipe", "GridRecipe", "RandomRecipe", "Recipe", "build"]
+__all__ = ["ArterialRecipe", "Built", "DistrictRecipe", "GridRecipe", "RandomRecipe", "Recipe", "build"]
 
 
 def build(recipe: Recipe, folder: Path) -> Built:
     """Write the recipe's SUMO files into `folder`. The same recipe always gives the same bytes."""
-    from signalctl.generators.designed import build_designed
+    from signalctl.generators.arterial import build_arterial
+    from signalctl.generators.district import build_district
     from signalctl.generators.grid import build_grid
     from signalctl.generators.random_scenario import build_random
 
-    if isinstance(recipe, DesignRecipe):
-        return build_designed(recipe, folder)
-    return build_grid(recipe, folder) if isinstance(recipe, GridRecipe) else build_random(recipe, folder)
+    match recipe:
+        case GridRecipe():
+            return build_grid(recipe, folder)
+        case RandomRecipe():
+            return build_random(recipe, folder)
+        case ArterialRecipe():
+            return build_arterial(recipe, folder)
+        case DistrictRecipe():
+            return build_district(recipe, folder)

@@ -1,11 +1,18 @@
 """A random arterial as US agencies build them: bays, NEMA's dual ring, and an actuated-coordinated plan."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from signalctl.design import names, webster
+from signalctl.design.model import Design
+from signalctl.design.writer import write_design
 from signalctl.generators.draws import Draws
+from signalctl.generators.loading import loaded
+from signalctl.generators.random_scenario import SATURATION
+from signalctl.generators.recipes import ArterialRecipe, Built, Load
 from signalctl.generators.sketch import Keys, Sketch
 
+LOADS: dict[Load, int] = {"light": 20, "moderate": 35, "heavy": 32, "oversaturated": 13}
 SIGNALS = {1: 20, 2: 27, 3: 27, 4: 16, 5: 10}
 SPACING_M, BAY_M = (150, 1000), (25, 120)
 CLEARANCE_S = (5, 8)
@@ -25,7 +32,20 @@ class Street(NamedTuple):
     """The weight of each turn off it, where going straight on has 1."""
 
 
-def random_arterial(draws: Draws) -> Sketch:
+def build_arterial(recipe: ArterialRecipe, folder: Path) -> Built:
+    design, load = arterial_design(recipe)
+    return Built(write_design(design, folder, f"arterial {recipe.seed}").sumocfg, load=load)
+
+
+def arterial_design(recipe: ArterialRecipe) -> tuple[Design, Load]:
+    draws = Draws(f"arterial {recipe.seed}")
+    drawn_load = draws.pick(LOADS)  # even when given, so that one seed is the same street at every load
+    load = recipe.load or drawn_load
+    sketch = _sketch(draws)
+    return loaded(sketch, draws.uniform(*SATURATION[load]), recipe.duration_s), load
+
+
+def _sketch(draws: Draws) -> Sketch:
     sketch = Sketch(
         cycle_range_s=(draws.choice((60, 70, 80, 90)), draws.choice((110, 120, 130, 150))),
         trucks_percent=draws.choice((1, 2, 2, 4, 8)),

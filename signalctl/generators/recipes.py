@@ -23,27 +23,29 @@ class GridRecipe(BaseModel):
     seed: Seed = 1
 
 
-class RandomRecipe(BaseModel):
+class _Drawn(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    kind: Literal["random"] = "random"
-    seed: Seed = 1
-    duration_s: Duration = 1200
-    load: Load | None = None  # drawn from the seed when not given
-
-
-class DesignRecipe(BaseModel):
-    """A random network that is drawn as a design, so that signalctl's own controller runs its plan."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    kind: Literal["arterial"]
+    kind: str
     seed: Seed = 1
     duration_s: Duration = 900
     load: Load | None = None  # drawn from the seed when not given
 
 
-Recipe = Annotated[GridRecipe | RandomRecipe | DesignRecipe, Field(discriminator="kind")]
+class RandomRecipe(_Drawn):
+    kind: Literal["random"] = "random"
+    duration_s: Duration = 1200
+
+
+class ArterialRecipe(_Drawn):
+    kind: Literal["arterial"] = "arterial"
+
+
+class DistrictRecipe(_Drawn):
+    kind: Literal["district"] = "district"
+
+
+Recipe = Annotated[GridRecipe | RandomRecipe | ArterialRecipe | DistrictRecipe, Field(discriminator="kind")]
 
 
 @dataclass(frozen=True)
