@@ -26,7 +26,7 @@ from signalctl.scenario.spec import load
 from signalctl.simulator.launch import OURS
 from signalctl.xml_file import elements
 
-SEEDS = 10
+FIRST_SEED, SEEDS = 101, 10  # the drivers were fitted on lower seeds
 HEADINGS = ("EB", "WB", "NB", "SB")
 Groups = list[dict[str, Any]]
 
@@ -160,15 +160,14 @@ UNADJUSTED = {
 }
 
 
-def simulated(design: Design, seeds: int) -> dict[str, float]:
-    """Each movement's mean delay under the design's own timing."""
+def simulated(design: Design, seeds: int, overtime_s: int = 600) -> dict[str, list[float]]:
+    """By movement, the delay of each vehicle that arrives. Overtime lets the last ones of the period finish."""
     delays_s = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
         written = write_design(design, Path(scratch, "files"))
         movement_of = {(before.split(".")[0], after): name for (_, name), (before, after) in written.turns.items()}
-        # Running on lets the last vehicles of the period finish.
-        site = Site.of(load(written.sumocfg, {"end_s": written.end_s + 600}))
-        for seed in range(1, seeds + 1):
+        site = Site.of(load(written.sumocfg, {"end_s": written.end_s + overtime_s}))
+        for seed in range(FIRST_SEED, FIRST_SEED + seeds):
             with ControlLoop(site, seed, control="shipped", record=False) as loop:
                 play(loop, "shipped")
                 loop.finish()
@@ -176,7 +175,18 @@ def simulated(design: Design, seeds: int) -> dict[str, float]:
                     lanes = tuple(trip[key].rpartition("_")[0] for key in ("departLane", "arrivalLane"))
                     if lanes in movement_of and float(trip["depart"]) >= written.begin_s + written.warmup_s:
                         delays_s[movement_of[lanes]].append(float(trip["timeLoss"]) + float(trip["departDelay"]))
-    return {name: fmean(each) for name, each in delays_s.items()}
+    return delays_s
+
+
+def left_capacities(design: Design, groups: Groups) -> None:
+    """What the example's permitted turns carry in an hour, with queues that never end."""
+    junction = design.junctions["J"]
+    [volumes], [people] = junction.volumes.values(), junction.pedestrians.values()
+    full = {"volumes": {"am": volumes | {"EBL": 330, "WBL": 330}}, "pedestrians": {"am": people}}
+    passed = simulated(design.model_copy(update={"junctions": {"J": junction.model_copy(update=full)}}), 3, 0)
+    for group in (g for g in groups if g["kind"] == "ExclusiveLeft" and g["direction"] in ("EB", "WB")):
+        name = group["direction"] + "L"
+        print(f"{name} carries {len(passed[name]) / 3:.0f} veh/h, and by the manual {group['capacity']:.0f}")
 
 
 def rows(name: str, design: Design, groups: Groups, seeds: int) -> list[dict[str, Any]]:
@@ -184,7 +194,7 @@ def rows(name: str, design: Design, groups: Groups, seeds: int) -> list[dict[str
     for group in groups:
         right = group["p_right_shared"] or 0
         parts = {"ExclusiveLeft": {"L": 1}, "ExclusiveRight": {"R": 1}}.get(group["kind"], {"T": 1 - right, "R": right})
-        ours_s = sum(part * delay_s[group["direction"] + turn] for turn, part in parts.items())
+        ours_s = sum(part * fmean(delay_s[group["direction"] + turn]) for turn, part in parts.items() if part)
         manual_s = group["control_delay_s"]
         found.append(
             {
@@ -204,8 +214,9 @@ if __name__ == "__main__":
     table = rows("example", *example(data, bays=False), 2 * SEEDS)
     table += rows("example-with-bays", *example(data, bays=True), 2 * SEEDS)
     table += rows("permitted lefts", permitted_lefts(data), by_the_manual(permitted_lefts(data)), SEEDS)
-    for seed in range(101, 101 + int(sys.argv[2] if sys.argv[2:] else 12)):
-        table += rows(f"drawn {seed}", drawn(seed), by_the_manual(drawn(seed)), SEEDS // 2)
+    for seed in range(101, 101 + int(sys.argv[2] if sys.argv[2:] else 8)):
+        table += rows(f"drawn {seed}", drawn(seed), by_the_manual(drawn(seed)), 3)
     frame = pd.DataFrame(table)
     print(frame.to_string(index=False))
     print(frame[frame["v/c"] < 1].groupby(frame["junction"].str.split().str[0])["within"].agg(["sum", "count"]))
+    left_capacities(*example(data, bays=False))

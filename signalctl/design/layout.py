@@ -270,7 +270,8 @@ class Layout:
         else:
             shift = first
         lanes = [lane - used[0] + shift - first for lane in used] if kind == "straight" else used
-        fan_out = bool(exit_.far) and kind != "back" and (kind != "straight" or target.length_m < WEAVE_M)
+        # Elsewhere a turn keeps to its own side. One that crossed to the kerb would stall for every turn on red.
+        fan_out = bool(exit_.far) and kind != "back" and target.length_m < WEAVE_M
         own = dict(zip(lanes, used, strict=True))
         return [(own[lane], to + first) for lane, to in lane_links(lanes, target.lanes - first, kind, fan_out)]
 

@@ -1,9 +1,11 @@
-from collections import Counter
+from collections import Counter, defaultdict
 from statistics import fmean
 
 import pytest
 import sumolib
 
+from signalctl.design import hcm
+from signalctl.design.defaults import completed
 from signalctl.design.layout import Layout
 from signalctl.design.routes import find_trips
 from signalctl.design.writer import write_design
@@ -148,3 +150,37 @@ def test_permitted_turns_take_gaps_and_two_leave_as_the_green_ends(design, drive
     # By the HCM the oncoming queue takes 12 s of the 44, and then 700 turn an hour: 6.2, and the two at the end.
     assert per_cycle(oncoming=800) == pytest.approx(8.2, rel=0.2)
     assert per_cycle(oncoming=800, gap=7) < 0.85 * per_cycle(oncoming=800)
+
+
+FAST_STREET = """
+units: metric
+junctions:
+  J:
+    approaches:
+      NB: &main {lanes: [L, T, TR], left_turn: permitted, speed: 72}
+      SB: *main
+      EB: &side {lanes: [L, TR], left_turn: protected}
+      WB: *side
+    volumes:
+      07:00-10:00: {NBL: 70, NBT: 500, NBR: 150, SBL: 60, SBT: 950, SBR: 100,
+                    EBL: 70, EBT: 120, EBR: 60, WBL: 80, WBT: 100, WBR: 40}
+"""
+
+
+def test_delays_are_the_highway_capacity_manuals(design, drive, tmp_path):
+    street = design(FAST_STREET)
+    written, [signal] = write_design(street, tmp_path), completed(street).signals
+    [plan], [volumes] = signal.timing.plans.values(), street.junctions["J"].volumes.values()
+    manual = hcm.estimates(street, signal, signal.places[0], hcm.as_planned(signal, plan, volumes), plan.cycle, 1)
+    delays_s = defaultdict(list)
+    for trip in drive(written)[1]:
+        turn = tuple(trip.get(lane).rpartition("_")[0] for lane in ("departLane", "arrivalLane"))
+        delays_s[turn].append(float(trip.get("timeLoss")) + float(trip.get("departDelay")))
+    simulated_s = {name: fmean(delays_s[turn]) for (_, name), turn in written.turns.items()}
+    assert simulated_s == pytest.approx({name: each.delay_s for name, each in manual.items()}, rel=0.2, abs=5)
+
+
+def test_turns_into_a_long_link_keep_to_their_own_side(design):
+    text = PAIR.replace("a: {", "a: {approaches: {EB: {lanes: [T, T, T]}}, ")
+    movements = Layout(design(text)).places["a"].movements
+    assert [[to for _, to in movements[name].links] for name in ("NBR", "SBL")] == [[0], [2]]
