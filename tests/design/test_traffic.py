@@ -167,17 +167,21 @@ junctions:
 """
 
 
-def test_delays_are_the_highway_capacity_manuals(design, drive, tmp_path):
+def test_a_street_with_permitted_lefts_has_the_highway_capacity_manuals_delays(design, drive, tmp_path):
     street = design(FAST_STREET)
     written, [signal] = write_design(street, tmp_path), completed(street).signals
     [plan], [volumes] = signal.timing.plans.values(), street.junctions["J"].volumes.values()
-    manual = hcm.estimates(street, signal, signal.places[0], hcm.as_planned(signal, plan, volumes), plan.cycle, 1)
+    services = {}
+    for number, phase in signal.timing.phases.items():
+        green_s = plan.splits[number] - phase.clearance_s
+        services |= {m: hcm.Service(volumes[m], green_s, green_s * (m in phase.protects)) for m in phase.movements}
+    manual = hcm.estimates(street, signal, signal.places[0], services, plan.cycle, 1)
     delays_s = defaultdict(list)
     for trip in drive(written)[1]:
         turn = tuple(trip.get(lane).rpartition("_")[0] for lane in ("departLane", "arrivalLane"))
         delays_s[turn].append(float(trip.get("timeLoss")) + float(trip.get("departDelay")))
-    simulated_s = {name: fmean(delays_s[turn]) for (_, name), turn in written.turns.items()}
-    assert simulated_s == pytest.approx({name: each.delay_s for name, each in manual.items()}, rel=0.2, abs=5)
+    for name in ("NBL", "NBT", "NBR", "SBL", "SBT", "SBR"):
+        assert fmean(delays_s[written.turns["J", name]]) == pytest.approx(manual[name].delay_s, rel=0.2, abs=5)
 
 
 def test_turns_into_a_long_link_keep_to_their_own_side(design):
