@@ -182,10 +182,10 @@ def left_capacities(design: Design, groups: Groups) -> None:
     """What the example's permitted turns carry in an hour, with queues that never end."""
     junction = design.junctions["J"]
     [volumes], [people] = junction.volumes.values(), junction.pedestrians.values()
-    full = {"volumes": {"am": volumes | {"EBL": 330, "WBL": 330}}, "pedestrians": {"am": people}}
-    passed = simulated(design.model_copy(update={"junctions": {"J": junction.model_copy(update=full)}}), 3, 0)
     for group in (g for g in groups if g["kind"] == "ExclusiveLeft" and g["direction"] in ("EB", "WB")):
         name = group["direction"] + "L"
+        full = {"volumes": {"am": volumes | {name: 1.3 * group["capacity"]}}, "pedestrians": {"am": people}}
+        passed = simulated(design.model_copy(update={"junctions": {"J": junction.model_copy(update=full)}}), 3, 0)
         print(f"{name} carries {len(passed[name]) / 3:.0f} veh/h, and by the manual {group['capacity']:.0f}")
 
 
@@ -213,7 +213,7 @@ if __name__ == "__main__":
     data = Path(sys.argv[1])
     table = rows("example", *example(data, bays=False), 2 * SEEDS)
     table += rows("example-with-bays", *example(data, bays=True), 2 * SEEDS)
-    table += rows("permitted lefts", permitted_lefts(data), by_the_manual(permitted_lefts(data)), SEEDS)
+    table += rows("permitted lefts", permitted_lefts(data), by_the_manual(permitted_lefts(data)), 3 * SEEDS)
     for seed in range(101, 101 + int(sys.argv[2] if sys.argv[2:] else 8)):
         table += rows(f"drawn {seed}", drawn(seed), by_the_manual(drawn(seed)), 3)
     frame = pd.DataFrame(table)
