@@ -14,6 +14,7 @@ def run(
     seed: int = 1,
     backend: Literal["libsumo", "traci"] = "libsumo",
     gui: Annotated[bool, typer.Option("--gui", help="Watch in sumo-gui.")] = False,
+    events: Annotated[bool, typer.Option("--events", help="Write a controller event log for ATSPM tools.")] = False,
     settings: Settings = None,
     end: End = None,
     out: Out = Path("results/run"),
@@ -25,7 +26,7 @@ def run(
     from signalctl.episode.run import run_episode
 
     # This process is fresh and runs nothing else, so it needs no child.
-    result = run_episode(scenario, agent, seed, out, backend, gui)
+    result = run_episode(scenario, agent, seed, out, backend, gui, events=events)
     print(f"{scenario.name}, {agent}, seed {seed}")
     for line in lines(result):
         print(f"  {line}")

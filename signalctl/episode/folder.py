@@ -11,11 +11,12 @@ from signalctl.output import Kind, Output
 from signalctl.simulator.launch import OURS
 
 _KEPT = ("tripinfo.xml", "signals.xml", "statistics.xml", "sumo.log", "details.npz")
+EVENT_FILES = ("events.csv", "detectors.csv", "phases.csv")
 
 
-def check(out: Path, inputs: Iterable[Path]) -> None:
+def check(out: Path, inputs: Iterable[Path], events: bool = False) -> None:
     output = Output(out, Kind.RUN, inputs)
-    output.check(["result.json", *_KEPT, *output.recorded()])
+    output.check(["result.json", *_KEPT, *EVENT_FILES * events, *output.recorded()])
 
 
 def merge_logs(folder: Path) -> None:
@@ -31,6 +32,6 @@ def publish(folder: Path, out: Path, result: dict[str, Any]) -> None:
             if not file.name.startswith(OURS):
                 (draft / "outputs").mkdir(exist_ok=True)
                 shutil.move(file, draft / "outputs" / file.name)
-            elif (name := file.name.removeprefix(OURS)) in _KEPT:
+            elif (name := file.name.removeprefix(OURS)) in _KEPT + EVENT_FILES:
                 shutil.move(file, draft / name)
         write_text(draft / "result.json", json.dumps(result, indent=1))

@@ -107,18 +107,23 @@ def run_episode(
     backend: Backend = "libsumo",
     gui: bool = False,
     details: bool = False,
+    events: bool = False,
 ) -> dict[str, Any]:
     """Run in this process and fill `out`, `result.json` last. A run that fails leaves `out` as it was.
 
-    `details` adds what a report draws. It slows the run and leaves its trips as they are.
+    `details` adds what a report draws, and `events` a controller event log. They slow the run and leave its trips as
+    they are.
     """
     site, seed = check(scenario, [agent]), operator.index(seed)
-    folder.check(out, site.config.inputs)
+    if events and not site.network.signals:
+        raise InputError(f"{scenario.name}: has no signal whose events could be logged")
+    folder.check(out, site.config.inputs, events)
     hashes, queues = site.config.hashes() | _policy_hash(agent), metrics.QueueCounts()
     with ControlLoop(site, seed, control=_control(agent), backend=backend, gui=gui) as loop:
         roads = np.array([not lane.is_crossing for lane in site.network.lanes], bool)
         sample_at_s = site.scored_from_s + QUEUE_SAMPLE_TICKS
         recorder = _recorder(loop) if details and site.network.signals else None
+        logger = _event_recorder(loop) if events else None
         lock_ups = LockUps(site.network.net, loop.simulator.api, loop.time_s)
 
         def watch() -> None:
@@ -126,6 +131,8 @@ def run_episode(
             lock_ups.watch(loop.time_s)
             if recorder:
                 recorder.tick()
+            if logger:
+                logger.tick()
             if loop.time_s >= sample_at_s:
                 sample_at_s += QUEUE_SAMPLE_TICKS
                 queues.add(loop.truth.halting()[roads])
@@ -135,6 +142,8 @@ def run_episode(
         folder.merge_logs(loop.folder)
         if recorder:
             recorder.save(metrics.trip_delays(*records))
+        if logger:
+            logger.save()
         result = {
             "format_version": FORMAT_VERSION,
             "scenario": scenario.name,
@@ -179,6 +188,12 @@ def _recorder(loop: ControlLoop) -> Any:
     from signalctl.episode.details.recorder import Recorder  # it needs pandas, which other runs can do without
 
     return Recorder(loop)
+
+
+def _event_recorder(loop: ControlLoop) -> Any:
+    from signalctl.episode.events.recorder import EventRecorder
+
+    return EventRecorder(loop)
 
 
 def _control(agent: str | AgentFactory) -> Control:

@@ -40,7 +40,7 @@ class Run:
             self.states.append(controller.step(time, {n: time - last for n, last in seen.items()}, pressed))
 
     def greens(self, phase):
-        return [green[1:] for green in self.controller.greens if green.phase == phase]
+        return [green[1:4] for green in self.controller.greens if green.phase == phase]
 
     def lights(self, name):
         """(letter, start, end)"""

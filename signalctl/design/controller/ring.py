@@ -17,6 +17,9 @@ class Green(NamedTuple):
     start_s: float
     end_s: float
     reason: Reason
+    red_s: float
+    clear_s: float
+    """The ends of its yellow and of its red clearance."""
 
 
 class Ring:
@@ -39,7 +42,7 @@ class Ring:
         self.clear_s = -inf
         """The end of the red clearance."""
         self.walking = False
-        self._start_s = self._walked_s = -inf
+        self.start_s = self._walked_s = -inf
         self._rival_s = inf
         """Since when a call has waited for this green to end."""
 
@@ -50,7 +53,7 @@ class Ring:
     def begin(self, time_s: float, side: int, lit_s: float, mode: Mode) -> None:
         """The minimum green counts from `lit_s`, when the last of the phase's heads can show it."""
         self.green, self.last, self.next = self.next, self.next, 0
-        self._start_s, self.held_s = time_s, -inf
+        self.start_s, self.held_s = time_s, -inf
         self.enter(side)
         self.serve(time_s, mode)
         self.held_s = self._clock.after(max(time_s, lit_s), max(self._phases[self.green].min_green, self._clock.tick_s))
@@ -102,9 +105,9 @@ class Ring:
                 return "force-off"
             if number in mode.coordinated:
                 return None
-            if number in mode.floating and time_s + self._clock.tick_s / 2 >= self._start_s + max_s:
+            if number in mode.floating and time_s + self._clock.tick_s / 2 >= self.start_s + max_s:
                 return "force-off"
-        elif time_s + NOISE >= (self._start_s if number in mode.to_max else self._rival_s) + max_s:
+        elif time_s + NOISE >= (self.start_s if number in mode.to_max else self._rival_s) + max_s:
             return "max-out"
         gap_s = self._calls.gaps_s.get(number, inf)
         return "gap-out" if number not in mode.to_max and gap_s > 0 and gap_s >= self._passage_s(time_s) else None
@@ -117,7 +120,8 @@ class Ring:
         return phase.passage - reduced * max(phase.passage - phase.min_gap, 0)
 
     def end(self, time_s: float, reason: Reason) -> Green:
-        phase, green = self._phases[self.green], Green(self.green, self._start_s, time_s, reason)
-        self.clear_s = self._clock.after(self._clock.after(time_s, phase.yellow or 0), phase.red or 0)
+        phase, red_s = self._phases[self.green], self._clock.after(time_s, self._phases[self.green].yellow or 0)
+        self.clear_s = self._clock.after(red_s, phase.red or 0)
+        green = Green(self.green, self.start_s, time_s, reason, red_s, self.clear_s)
         self.green, self.ending = 0, None
         return green

@@ -78,6 +78,11 @@ class Controller:
             self._shown, self.state = shown, self._heads.show(time_s, green, coming, self._walking())
         return self.state
 
+    @property
+    def green_since_s(self) -> dict[int, float]:
+        """By phase, for the greens that have not ended."""
+        return {ring.green: ring.start_s for ring in self._rings if ring.green}
+
     def _walking(self) -> set[int]:
         return {ring.green for ring in self._rings if ring.walking}
 

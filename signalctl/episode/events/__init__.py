@@ -1,0 +1,1 @@
+"""A run as a controller would log it, in the Indiana high-resolution format."""
