@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from signalctl.cli import batch, compare, driving, imports, inspect, retime, run, train
+from signalctl.cli import batch, compare, driving, imports, inspect, replay, retime, run, train
 from signalctl.errors import SignalctlError
 
 app = typer.Typer(
@@ -26,6 +26,7 @@ app.command()(batch.batch)
 app.command()(inspect.inspect)
 app.command()(train.train)
 app.command()(retime.retime)
+app.command()(replay.replay)
 
 
 class _Stopped(BaseException):

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from signalctl.scenario.spec import Scenario
 
 
-def _time_s(text: str) -> float:
+def time_s(text: str) -> float:
     from signalctl.design.names import clock_s
 
     return clock_s(text) if ":" in text else float(text)
@@ -27,7 +27,7 @@ Settings = Annotated[
 ]
 End = Annotated[
     float | None,
-    typer.Option(parser=_time_s, metavar="TIME", help="The simulation time at which to close: seconds, or as 07:30."),
+    typer.Option(parser=time_s, metavar="TIME", help="The simulation time at which to close: seconds, or as 07:30."),
 ]
 Out = Annotated[Path, typer.Option(help="The folder for the results.")]
 

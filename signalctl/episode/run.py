@@ -93,6 +93,11 @@ def trips_of(loop: ControlLoop, classes: Mapping[str, str] | None = None) -> dic
     return figures | {"override_rate": loop.override_rate, "steps": round(loop.time_s - loop.site.config.begin_s)}
 
 
+def delays_of(loop: ControlLoop) -> list[tuple[float, float]]:
+    """The due time and the delay of each vehicle that a finished episode counts."""
+    return metrics.trip_delays(*_trip_records(loop, None))
+
+
 def _trip_records(loop: ControlLoop, classes: Mapping[str, str] | None) -> tuple[Path, float, float, metrics.Context]:
     site = loop.site
     context = metrics.Context(site.config, loop.incidents.slowed_s, classes, site.scenario.occupants)
@@ -141,7 +146,7 @@ def run_episode(
         records = _trip_records(loop, finish(loop))
         folder.merge_logs(loop.folder)
         if recorder:
-            recorder.save(metrics.trip_delays(*records))
+            recorder.save(delays_of(loop))
         if logger:
             logger.save()
         result = {

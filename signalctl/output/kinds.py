@@ -14,6 +14,7 @@ class Kind(StrEnum):
     RUN = "run"
     STUDY = "study"
     RETIMING = "retiming"
+    REPLAY = "replay"
     TRAINING = "training run"
     IMPORT = "scenario from an import"
     EVENTS = "set of events"
@@ -88,8 +89,8 @@ def unrecorded(root: Path, kind: Kind) -> dict[str, str]:
     # A retiming's folder looks like a study's too.
     if kind is Kind.STUDY and _matching(root, "timings.csv", _BEGINNINGS[Kind.RETIMING]["timings.csv"]):
         return {}
-    beginnings = _BEGINNINGS[kind].items()
-    if not _matching(root, *next(iter(beginnings))):
+    beginnings = _BEGINNINGS.get(kind, {}).items()
+    if not beginnings or not _matching(root, *next(iter(beginnings))):
         return {}
     files = (path for pattern, beginning in beginnings for path in _matching(root, pattern, beginning))
     return {path.relative_to(root).as_posix(): file_digest(path) for path in files}

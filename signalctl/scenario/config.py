@@ -55,6 +55,10 @@ class SumoConfig:
     def net_file(self) -> Path:
         return self.files("net-file")[0]
 
+    @property
+    def lefthand(self) -> bool:
+        return root_attributes(self.net_file).get("lefthand") in ("true", "1")
+
     @cached_property
     def begin_s(self) -> float:
         """SUMO starts at a saved state's time, unless both a `begin` and an offset say otherwise."""

@@ -85,7 +85,8 @@ def _of_program(signal: Signal) -> dict[int, Numbered]:
 def _through_numbers(green_s: dict[Edge, float], further: "count[int]") -> list[tuple[Edge, int]]:
     """The street with the most green has 2 and 6. Of two facing approaches, the north- or eastbound comes first."""
     heading = {edge: heading_deg(edge.getLane(0)) for edge in green_s}
-    waiting, found = sorted(green_s, key=lambda edge: -green_s[edge]), []
+    waiting = sorted(green_s, key=lambda edge: -green_s[edge])
+    found: list[tuple[Edge, int]] = []
     for numbers in THROUGH_NUMBERS:
         street = waiting[:1]
         street += [e for e in waiting if abs((heading[e] - heading[street[0]] + 180) % 360 - 180) > OPPOSITE_DEG][:1]

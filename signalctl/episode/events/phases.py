@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from math import inf
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from signalctl.design.controller.rings import Controller
 from signalctl.design.timing import Cabinet
@@ -15,7 +16,7 @@ from signalctl.episode.events.numbering import Numbered
 from signalctl.network.limits import LONGEST_CLEARANCE_S
 from signalctl.network.signal import Signal
 
-PRESS_S = 0.2
+PRESS_S, STAMP_S = 0.2, 0.1
 
 
 def _service(number: int, green_s: float, yellow_s: float, red_s: float, clear_s: float) -> Iterator[Event]:
@@ -64,7 +65,9 @@ def as_shown(signal: Signal, lights: Lights, number: int, phase: Numbered) -> It
         # SUMO has no letter for the yellow arrow before a permissive green.
         unseen_s = limits.arrow_yellow_s[links].max() if phase.protects else 0
         red_s = yellows.get(end_s, min(end_s + unseen_s, foe_s))
-        yield from _service(number, begin_s, end_s, red_s, max(red_s, min(red_s + clearance_s, foe_s)))
+        clear_s = max(red_s, min(red_s + clearance_s, foe_s))
+        # Some programs go from yellow straight to green, and tools cannot order what has one stamp.
+        yield from _service(number, begin_s, end_s, *np.minimum((red_s, clear_s), again_s - STAMP_S))
 
 
 def walks(signal: Signal, lights: Lights, number: int, phase: Numbered, flashing_s: float | None) -> Iterator[Event]:
@@ -92,5 +95,5 @@ def presses(lights: Lights, number: int, phase: Numbered, times_s: Iterable[floa
                 yield time_s + PRESS_S, codes.BUTTON_OFF, number
 
 
-def _spells(lights: Lights, holds: np.ndarray) -> list[tuple[float, float]]:
-    return [(begin_s, end_s) for begin_s, end_s, held in zip(*lights.spells(holds), strict=True) if held]
+def _spells(lights: Lights, holds: ArrayLike) -> list[tuple[float, float]]:
+    return [(begin_s, end_s) for begin_s, end_s, held in zip(*lights.spells(np.asarray(holds)), strict=True) if held]

@@ -72,7 +72,7 @@ class Log:
 
     def reported(self, bound):
         movement = self.details.movements.query("bound == @bound and turn == 'through'").index.item()
-        return self.details.measures.query("level == 'movement' and number == @movement").iloc[0]
+        return self.details.measures.query(f"level == 'movement' and number == {movement}").iloc[0]
 
     def assert_phases_follow_their_cycle(self):
         for _, own in self.events[self.events.EventId.isin([1, 8, 10, 11])].groupby(["DeviceId", "Parameter"]):
@@ -96,6 +96,14 @@ def test_a_fixed_programs_intervals_are_logged_to_the_second(crossroads, tmp_pat
     assert [log.times_s(code, 2)[0] for code in (1, 8, 10, 11)] == [0, 30, 33, 35]
     assert [log.times_s(code, 4)[0] for code in (1, 8, 10, 11)] == [35, 55, 59, 60]
     assert log.events.time_s.is_monotonic_increasing
+
+
+def test_a_yellow_that_runs_into_the_next_green_ends_before_it(crossroads, tmp_path):
+    program = [("GGgrrrGGgrrr", 20), ("yyyrrryyyrrr", 3), ("GrrGGgrrrGGg", 20), ("yrryyyrrryyy", 3)]
+    program += [("rrrrrrGGGrrr", 20), ("rrrrrryyyrrr", 3)]
+    log = Log(crossroads(program, FLOWS), "shipped", tmp_path / "run", end_s=60)
+    assert log.phases.set_index("Phase").Movements[9] == "SB right"
+    assert (log.times_s(10, 9).tolist(), log.times_s(1, 9).tolist()) == ([22.9, 46], [0, 23])
 
 
 @pytest.mark.parametrize("agent", ["shipped", "max-pressure"])

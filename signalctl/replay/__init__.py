@@ -1,0 +1,1 @@
+"""Stored runs, played again and saved as an animation."""
