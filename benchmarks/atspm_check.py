@@ -100,7 +100,7 @@ def main():
     for own, other in (("on_green", "on_green"), ("failures", "failures"), ("failures", "lanes_together")):
         both = pd.DataFrame({"report": report[own], "atspm": atspm[other].reindex(report.index)})
         apart = (both.report - both.atspm).abs()
-        print(f"{other}, % over {apart.count()} of {len(both)} phases:", both.mean().round(1).to_dict())
+        print(f"{other}, % over {apart.count()} of {len(both)} phases:", both.dropna().mean().round(1).to_dict())
         print(f"  points apart: mean {apart.mean():.1f}, most {apart.max():.1f} at {apart.idxmax()}")
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from signalctl.errors import SignalctlError
+from signalctl.errors import InputError, SignalctlError
 from signalctl.scenario.spec import Scenario, load
 from signalctl.study import jobs, plan
 from signalctl.study.study_file import read_study
@@ -30,14 +30,18 @@ def run(
     overrides: Mapping[str, Any] | None = None,
     backend: Literal["libsumo", "traci"] = "libsumo",
     gui: bool = False,
+    events: bool = False,
 ) -> dict[str, Any]:
     """Run one episode in a fresh process and return what its `result.json` holds.
 
     `overrides` are scenario keys as for `--set`, such as `{"end_s": 900, "rules.yellow_s": 4}`.
+    `events` adds a controller event log to `out`.
     """
+    if events and out is None:
+        raise InputError("events: give `out`, the folder for the event log")
     episode = jobs.Run(load(scenario, overrides), plan.contender(agent), seed, backend)
     with Workers(1, fresh=True, preload=jobs.preload) as workers, tempfile.TemporaryDirectory() as scratch:
-        [result] = workers.map(partial(jobs.episode_in, Path(out or scratch), gui=gui), [episode])
+        [result] = workers.map(partial(jobs.episode_in, Path(out or scratch), gui=gui, events=events), [episode])
     return result
 
 

@@ -21,7 +21,7 @@ def site_of(run: StoredRun) -> Site:
     def found(name: str) -> str:
         """A project may have moved with its results, and `retime` moves its plan once it is checked."""
         parts, near = Path(name).parts, run.folder.resolve().parents
-        places = (Path(name), *(folder.joinpath(*parts[cut:]) for folder in near for cut in range(1, len(parts))))
+        places = (Path(name), *(folder.joinpath(*parts[cut:]) for folder in near for cut in range(len(parts))))
         return str(next((place for place in places if place.is_file() and file_digest(place) in digests), name))
 
     def check(files: list[Path]) -> None:

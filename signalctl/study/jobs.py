@@ -99,10 +99,10 @@ def agent_inputs(agent: Contender) -> Inputs:
     return replace(_inputs(sorted(files), definition), complete=False)
 
 
-def episode_in(out: Path, run: Run, gui: bool = False) -> dict[str, Any]:
+def episode_in(out: Path, run: Run, gui: bool = False, events: bool = False) -> dict[str, Any]:
     from signalctl.episode.run import run_episode
 
-    return run_episode(run.scenario, run.agent, run.seed, out, run.backend, gui, run.details)
+    return run_episode(run.scenario, run.agent, run.seed, out, run.backend, gui, run.details, events)
 
 
 def episode_files(run: Run) -> dict[str, bytes]:

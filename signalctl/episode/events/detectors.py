@@ -21,6 +21,9 @@ class Channel(NamedTuple):
     off_s: np.ndarray
 
     def events(self, number: int) -> Iterator[Event]:
+        # Tools leave out the cycles before a detector's first event. The report leaves out a lane that nobody uses.
+        if self.function == "Presence" and len(self.on_s):
+            yield -np.inf, codes.DETECTOR_OFF, number
         yield from ((time_s, codes.DETECTOR_ON, number) for time_s in self.on_s)
         yield from ((time_s, codes.DETECTOR_OFF, number) for time_s in self.off_s)
 

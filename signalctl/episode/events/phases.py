@@ -1,6 +1,7 @@
 """The events of one signal's phases: as its controller timed them, or else as its lights show them."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from math import inf
 
 import numpy as np
@@ -40,8 +41,8 @@ def as_timed(controller: Controller) -> Iterator[Event]:
 
 def plan_changes(cabinet: Cabinet, begin_s: float) -> Iterator[Event]:
     plans = list(cabinet.timing.plans.values())
-    for time_s in (begin_s, *(start_s for start_s, _ in cabinet.schedule if start_s > begin_s)):
-        plan = cabinet.plan_at(time_s)
+    times_s = begin_s, *(start_s for start_s, _ in cabinet.schedule if start_s > begin_s)
+    for plan, (time_s, *_) in groupby(times_s, cabinet.plan_at):
         yield time_s, codes.PATTERN, plans.index(plan) + 1 if plan.cycle else codes.FREE
         yield time_s, codes.CYCLE, round(plan.cycle or 0)
         yield time_s, codes.OFFSET, round(plan.offset)

@@ -64,7 +64,7 @@ class Log:
         on, off = (np.searchsorted(self.times_s(code, self.channel(phase, "Presence")), tenths_s) for code in (82, 81))
 
         def is_full(begin_s, end_s):
-            return (on > off)[(begin_s < tenths_s) & (tenths_s < end_s)].mean() >= 0.8
+            return (on == off)[(begin_s < tenths_s) & (tenths_s < end_s)].mean() >= 0.8
 
         cycles = zip(*(self.times_s(code, phase) for code in (1, 8, 10)), strict=False)
         whole = [cycle for cycle in cycles if cycle[2] + 5 <= self.result["end_s"]]
