@@ -175,7 +175,8 @@ def _late_turn(movement: Movement, from_lane: int, to_lane: int) -> list[Point]:
     entry, exit_ = centre - 1j * near_m * ahead, centre - 1j * far_m * onward
     # The two lanes' lines meet this far past the centre.
     past_m = ((exit_ - entry) / onward).imag / (ahead / onward).imag
-    corner, before_m = entry + past_m * ahead, max(source.setback_m + past_m - (movement.waiting_m or 0), 1)
+    # The curve begins before the waiting position, or else facing turns would cross at a small junction.
+    corner, before_m = entry + past_m * ahead, max(source.setback_m + past_m - 0.6 * (movement.waiting_m or 0), 1)
     start, end = corner - before_m * ahead, corner + min(before_m, TURN_OUT_M) * onward
     curve = [(1 - t) ** 2 * start + 2 * t * (1 - t) * corner + t**2 * end for t in (step / 6 for step in range(7))]
     # netconvert cuts it to the junction's outline.
