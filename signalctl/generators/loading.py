@@ -1,6 +1,7 @@
 """Volumes that bring a sketch to a degree of saturation, and the cycle and splits that suit them."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -19,32 +20,41 @@ Volumes = dict[str, dict[str, float]]
 
 RARE_WALK_PER_HOUR = 15  # with fewer people a phase's split need not cover its walk, as most cycles go without
 SPARE_S = 10  # of a cycle, beyond its minimum greens and walks
-EVENING_PASSES, SCALING_PASSES = 3, 6
+USUAL_CYCLE_S = 100
+EVENING_PASSES, BISECTIONS = 3, 9
 
 
 def loaded(sketch: Sketch, saturation: float, duration_s: int) -> Design:
-    """The design in which the fullest phase of its own plan has this volume over capacity."""
+    """The design whose fullest phase has this volume over capacity, with walks as often as people call for them."""
     layout = Layout(sketch.design())
     signals = find_signals(layout)
     for signal in signals:
         fill_phases(signal, mend=False)
     traffic = _Traffic(sketch, layout)
-    timed = {signal.name: _without_rare_walks(signal, sketch) for signal in signals}
-    for remaining in reversed(range(EVENING_PASSES + SCALING_PASSES)):
-        volumes = traffic.volumes()
-        splitters = {name: _splitter(layout.design, signal, volumes) for name, signal in timed.items()}
-        if remaining >= SCALING_PASSES // 2:  # then it stands, or the volumes would chase it
-            cycle_s = max(_cycle_s(splitter, sketch.cycle_range_s) for splitter in splitters.values())
-        splits = {name: splitter.splits(cycle_s) for name, splitter in splitters.items()}
-        room = {name: saturation / splitters[name].volume_to_capacity(splits[name], cycle_s) for name in splits}
-        if remaining >= SCALING_PASSES:
-            traffic.even_out({place.name: room[signal.name] for signal in signals for place in signal.places})
-        else:
-            traffic.entering_vph *= min(room.values()) ** 0.85  # turns that give way fill faster than their volume
-    design = sketch.design(duration_s, volumes)
+    planned = [_with_walks(signal, sketch, lambda per_hour: per_hour >= RARE_WALK_PER_HOUR) for signal in signals]
+    called = [_with_walks(s, sketch, lambda per_hour: 1 - math.exp(-per_hour * USUAL_CYCLE_S / 3600)) for s in signals]
+
+    def splitters(timed: list[Signal], volumes: Volumes) -> dict[str, Splitter]:
+        return {signal.name: Splitter(layout.design, signal, volumes[signal.name], Plan()) for signal in timed}
+
+    def common_cycle_s(volumes: Volumes) -> int:
+        return max(_cycle_s(splitter, sketch.cycle_range_s) for splitter in splitters(planned, volumes).values())
+
+    def room(volumes: Volumes) -> dict[str, float]:
+        cycle_s = common_cycle_s(volumes)
+        return {n: saturation / s.volume_to_capacity(s.splits(cycle_s), cycle_s) for n, s in splitters(called, volumes).items()}
+
+    for _ in range(EVENING_PASSES):
+        traffic.even_out(room(traffic.volumes()))
+    for step in range(BISECTIONS):
+        has_room = min(room(traffic.volumes()).values()) > 1
+        traffic.entering_vph *= 2 ** ((1 if has_room else -1) / 2**step)
+
+    volumes = traffic.volumes()
+    design, cycle_s = sketch.design(duration_s, volumes), common_cycle_s(volumes)
     junctions = dict(design.junctions)
-    for signal in signals:
-        timing = {"cycle": float(cycle_s), "splits": splits[signal.name]}
+    for signal, splitter in zip(signals, splitters(planned, volumes).values(), strict=True):
+        timing = {"cycle": float(cycle_s), "splits": splitter.splits(cycle_s)}
         plans = {name: plan.model_copy(update=timing) for name, plan in signal.timing.plans.items()}
         junctions[signal.name] = junctions[signal.name].model_copy(update=dict(signal.timing) | {"plans": plans})
     return design.model_copy(update={"junctions": junctions})
@@ -80,18 +90,13 @@ class _Traffic:
         self.entering_vph *= np.exp(0.7 * logs @ self.passes / self.passes.sum(axis=0))
 
 
-def _without_rare_walks(signal: Signal, sketch: Sketch) -> Signal:
-    phases = dict(signal.timing.phases)
-    for number, phase in phases.items():
-        crosswalks = map(signal.locate, phase.crosswalks)
-        if sum(sketch.people_per_hour[place.name, leg] for place, leg in crosswalks) < RARE_WALK_PER_HOUR:
-            phases[number] = phase.model_copy(update={"crosswalks": ()})
+def _with_walks(signal: Signal, sketch: Sketch, share: Callable[[float], float]) -> Signal:
+    """A copy to time, in which each phase needs a share of its walk that depends on the people an hour who use it."""
+    phases = {}
+    for number, phase in signal.timing.phases.items():
+        per_hour = sum(sketch.people_per_hour[signal.name, heading] for heading in phase.crosswalks)
+        phases[number] = phase.model_copy(update={"walk": share(per_hour) * phase.crossing_s, "ped_clearance": 0})
     return replace(signal, timing=signal.timing.model_copy(update={"phases": phases}))
-
-
-def _splitter(design: Design, signal: Signal, volumes: Volumes) -> Splitter:
-    own = {signal.name_of(place, name): vph for place in signal.places for name, vph in volumes[place.name].items()}
-    return Splitter(design, signal, own, Plan())
 
 
 def _cycle_s(splitter: Splitter, range_s: tuple[int, int]) -> int:
