@@ -42,7 +42,10 @@ def loaded(sketch: Sketch, saturation: float, duration_s: int) -> Design:
 
     def room(volumes: Volumes) -> dict[str, float]:
         cycle_s = common_cycle_s(volumes)
-        return {n: saturation / s.volume_to_capacity(s.splits(cycle_s), cycle_s) for n, s in splitters(called, volumes).items()}
+        return {
+            n: saturation / s.volume_to_capacity(s.splits(cycle_s), cycle_s)
+            for n, s in splitters(called, volumes).items()
+        }
 
     for _ in range(EVENING_PASSES):
         traffic.even_out(room(traffic.volumes()))
@@ -81,7 +84,7 @@ class _Traffic:
     def volumes(self) -> Volumes:
         volumes: Volumes = {leg.junction: {} for leg in self.legs}
         for leg, shares, per_hour in zip(self.legs, self.shares, self.passes @ self.entering_vph, strict=True):
-            volumes[leg.junction] |= {leg.heading + turn: round(float(per_hour) * s, 2) for turn, s in shares.items()}
+            volumes[leg.junction] |= {leg.heading + turn: float(per_hour) * s for turn, s in shares.items()}
         return volumes
 
     def even_out(self, room: dict[str, float]) -> None:

@@ -10,7 +10,7 @@ import pytest
 import sumolib
 from pydantic import TypeAdapter, ValidationError
 
-from signalctl.generators import GridRecipe, RandomRecipe, Recipe, build
+from signalctl.generators import ArterialRecipe, DistrictRecipe, GridRecipe, RandomRecipe, Recipe, build
 from signalctl.sumo_tools import run_tool
 
 NETWORKS = Path(__file__).parents[2] / "networks"
@@ -61,7 +61,15 @@ def test_bad_recipes_are_refused(recipe):
         TypeAdapter(Recipe).validate_python(recipe)
 
 
-@pytest.mark.parametrize("recipe", [GridRecipe(rows=2, columns=1, demand="incident"), RandomRecipe(seed=6)])
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        GridRecipe(rows=2, columns=1, demand="incident"),
+        RandomRecipe(seed=6),
+        ArterialRecipe(seed=2),
+        DistrictRecipe(seed=9),
+    ],
+)
 def test_a_recipe_gives_the_same_bytes_in_another_process(recipe, tmp_path):
     build(recipe, tmp_path / "here")
     script = f"from signalctl.generators import *; import pathlib; build({recipe!r}, pathlib.Path('there'))"
