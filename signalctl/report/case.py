@@ -116,8 +116,10 @@ class Case:
     @property
     def gains_in_words(self) -> str:
         before, after = self.pair[0], self.pair[-1]
-        who = gains.groups_in_words(self.groups, before, after, self.main_street)
-        return f"{who} {gains.yearly_in_words(self.yearly, before, after, self.values, self.units)}".strip()
+        who = gains.groups_in_words(self.groups, self.main_street)
+        year = gains.yearly_in_words(self.yearly, before, after, self.values, self.units)
+        year = year and f"{'In a year that is' if who else 'a year has'} {year}"
+        return (who or year) and f"With {after.label} in place of {before.label}, {f'{who} {year}'.strip()}"
 
     @property
     def year_in_words(self) -> str:

@@ -43,9 +43,13 @@ def groups(before: Side, after: Side) -> pd.DataFrame:
     """A row for each kind of road user that the scenario has. Streets have control delay, the others a whole trip's."""
     by_seed: dict[str, Sequence[pd.Series[float]]] = {}
     if before.recorded and after.recorded:
-        main = main_approaches(before.places)
+        # A junction that an alternative turns into a roundabout is not measured there, and so counts on neither side.
+        main, shared = main_approaches(before.places).index, set(before.places.signal) & set(after.places.signal)
+        places = {side: side.places[side.places.signal.isin(shared)] for side in (before, after)}
         for group, is_main in ((MAIN, True), (SIDE, False)):
-            by_seed[group] = [_street_delays_s(side, main, is_main) for side in (before, after)]
+            by_seed[group] = [
+                _street_delays_s(side, own[own.index.isin(main) == is_main]) for side, own in places.items()
+            ]
     by_seed[BUSES] = before.by_seed.bus_delay_s, after.by_seed.bus_delay_s
     by_seed[PEDESTRIANS] = before.by_seed.pedestrian_delay_s, after.by_seed.pedestrian_delay_s
     table = pd.DataFrame({"group": group, **change(*pair)} for group, pair in by_seed.items()).dropna(subset="before")
@@ -53,9 +57,8 @@ def groups(before: Side, after: Side) -> pd.DataFrame:
     return table.assign(significant=table.p_holm < ALPHA)
 
 
-def _street_delays_s(side: Side, main: pd.DataFrame, is_main: bool) -> "pd.Series[float]":
-    approaches = side.places[side.places.level == "approach"]
-    numbers, delays_s = approaches.number[approaches.index.isin(main.index) == is_main], {}
+def _street_delays_s(side: Side, places: pd.DataFrame) -> "pd.Series[float]":
+    numbers, delays_s = places.number[places.level == "approach"], {}
     for seed, run in side.recorded.items():
         own = run.measures[(run.measures.level == "approach") & run.measures.number.isin(numbers)]
         if vehicles := own.vehicles.sum():
@@ -74,7 +77,7 @@ def yearly(before: Side, after: Side, values: Values) -> pd.DataFrame:
     return table if table.before.notna().all() else table.head(0)
 
 
-def groups_in_words(table: pd.DataFrame, before: Side, after: Side, street: str) -> str:
+def groups_in_words(table: pd.DataFrame, street: str) -> str:
     if table.empty:
         return ""
     subjects = {MAIN: street or "the main street", SIDE: SIDE, BUSES: BUSES, PEDESTRIANS: PEDESTRIANS}
@@ -92,7 +95,7 @@ def groups_in_words(table: pd.DataFrame, before: Side, after: Side, street: str)
     doubt = f"; the change for {_listed(unsure)} is not significant" if unsure else ""
     doubt = "; none of this is significant" if len(unsure) == len(moved) > 1 else doubt
     doubt = doubt if table.p_value.notna().any() else ""  # the verdict has said that one seed shows nothing
-    return f"With {after.label} in place of {before.label}, {_listed(parts)}{doubt}."
+    return f"{_listed(parts)}{doubt}."
 
 
 def yearly_in_words(table: pd.DataFrame, before: Side, after: Side, values: Values, units: Units) -> str:
@@ -112,7 +115,7 @@ def yearly_in_words(table: pd.DataFrame, before: Side, after: Side, values: Valu
     )
     growth = after.by_seed.vehicles.mean() / before.by_seed.vehicles.mean() - 1
     traffic = ", the change in traffic included" * bool(abs(growth) > SAME_DEMAND_WITHIN)
-    return f"In a year that is {_listed(amounts)}{traffic}: {total}."
+    return f"{_listed(amounts)}{traffic}: {total}."
 
 
 def stated(values: Values, units: Units, scored_h: float) -> str:

@@ -61,6 +61,7 @@ def _judge(runs: pd.DataFrame, differences: pd.DataFrame, first: str) -> Verdict
     changes = [_change(pair, means, first) for pair in pairs.itertuples()]
     named = "" if first.lower() == "existing" else f" ({first})"
     opening = f"Existing conditions{named} have a delay of {means.delay_s[first]:.1f} s per vehicle"
+    changes += ["one seed cannot show what is significant"] * bool((pairs.pairs < 2).any())
     sentence = "; ".join([opening, *changes, *unranked.values()]) + "."
     ranked = means.delay_s.drop(list(unranked), errors="ignore")
     best = None if ranked.empty else str(ranked.idxmin())
@@ -82,4 +83,4 @@ def _change(pair: Any, means: pd.DataFrame, first: str) -> str:
         return f"{subject} leaves it as it is"
     change = f"{abs(pair.difference):.1f} s ({100 * abs(pair.difference) / max(before.delay_s, 1e-9):.0f} %)"
     verb = "raises" if pair.difference > 0 else "cuts"
-    return f"{subject} {verb} it by {change} to {own.delay_s:.1f} s{evidence(pair, pair.pairs)}"
+    return f"{subject} {verb} it by {change} to {own.delay_s:.1f} s{evidence(pair, pair.pairs) * (pair.pairs > 1)}"
