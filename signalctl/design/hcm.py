@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import permutations
 from typing import Any, NamedTuple
 
 from signalctl.design import capacity, names
@@ -13,7 +14,18 @@ from signalctl.design.signals import Signal
 from signalctl.design.timing import Plan
 
 MPH_M_S = 0.44704
+FEWEST_GREENS = (
+    0.25  # a cycle. A phase that is seldom called has a mean green near zero, which says nothing of its capacity
+)
 _SIDES = {"back": "left", "left": "left", "straight": "through", "right": "right"}
+_STREETS = (("EB", "WB"), ("NB", "SB"))
+_SHARED_LANE = {
+    **dict.fromkeys(
+        ("volume_left", "volume_rtor", "exclusive_left_lanes", "through_lanes", "exclusive_right_lanes"), 0
+    ),
+    **{"volume_through": 1, "volume_right": 1, "shared_left_through_lane": False, "shared_right_through_lane": True},
+    **{"left_turn_mode": "NotPresent", "left_turn_sequence": "PermPerm", "left_phase": None},
+}
 _UNADJUSTED = {
     **dict.fromkeys(("volume_rtor", "initial_queue_through_veh", "initial_queue_left_veh", "grade_pct"), 0),
     **dict.fromkeys(("bike_flow_ph", "parking_maneuvers_h", "bus_stops_h"), 0),
@@ -43,12 +55,21 @@ class Estimate(NamedTuple):
 
 
 def lane_groups(inputs: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """The library's results for inputs in its own terms."""
+    """The library's results for inputs in its own terms.
+
+    At a junction with no shared lane, version 0.3.7 stops iterating before a permitted left turn has been given any
+    gaps. So each street is analysed by itself, across from a stand-in that has one; the method keeps streets apart.
+    """
     from transportations_library import SignalizedIntersection
 
-    junction = SignalizedIntersection(json.dumps(inputs))
-    junction.analyze()
-    return json.loads(junction.lane_groups_json())
+    groups = []
+    for street, across in permutations(_STREETS):
+        if own := [approach for approach in inputs["approaches"] if approach["direction"] in street]:
+            stand_in = own[0] | _SHARED_LANE | {"direction": across[0]}
+            junction = SignalizedIntersection(json.dumps({**inputs, "approaches": [*own, stand_in]}))
+            junction.analyze()
+            groups += [group for group in json.loads(junction.lane_groups_json()) if group["direction"] in street]
+    return groups
 
 
 def estimates(
@@ -85,7 +106,7 @@ def estimates(
             max(float("inf") if group["vc_ratio"] is None else group["vc_ratio"] for _, group in own),
         )
         for name, own in shares.items()
-        if services[name].volume_vph > 0
+        if services[name].volume_vph > 0 and services[name].greens >= FEWEST_GREENS
     }
 
 
@@ -101,9 +122,7 @@ def _directions(legs: list[Leg]) -> dict[str, Leg]:
     if len(streets) > 2:
         return {}
     return {
-        name: leg
-        for own, pair in zip(streets, (("EB", "WB"), ("NB", "SB")), strict=False)
-        for name, leg in zip(pair, own, strict=False)
+        name: leg for own, pair in zip(streets, _STREETS, strict=False) for name, leg in zip(pair, own, strict=False)
     }
 
 

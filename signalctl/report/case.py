@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -147,9 +148,8 @@ class Case:
     @cached_property
     def pages(self) -> list[str]:
         """The junctions that get one: every signal, and a design's other junctions."""
-        return list(
-            dict.fromkeys([*self.junctions, *(name for each in self.drawings for name in each.design.junctions)])
-        )
+        designed = (name for drawing in self.drawings for name in drawing.design.junctions)
+        return list(dict.fromkeys([*designed, *self.junctions]))
 
     def sheets(self, name: str) -> list[inputs.Sheet]:
         if self.drawings:
@@ -194,7 +194,12 @@ class Case:
                 for side in self.sides
             ]
             first, last = self._movement(stops[0]), self._movement(stops[-1])
-            way = {"bound": first.bound, "street": first.street, "first": first.tag, "last": last.tag}
+            way = {
+                "bound": mode(self._movement(stop).bound for stop in stops),
+                "street": first.street,
+                "first": first.tag,
+                "last": last.tag,
+            }
             stopping = {"stops_before": journeys[0].stops.mean(), "stops_after": journeys[-1].stops.mean()}
             times_s = gains.change(journeys[0].time_s, journeys[-1].time_s)
             if pd.notna(times_s["before"]):

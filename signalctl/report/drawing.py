@@ -52,14 +52,18 @@ class Drawing:
 
     def named(self, movements: pd.DataFrame) -> pd.DataFrame:
         """A run's movements under the design's names and with its bays, and with each one's `place` and `name`."""
-        rows = {}
+        rows, spellings = {}, dict[str, str]()
         for rank, signal in enumerate(self.signals):
+            legs = [(place.name, heading) for place in signal.places for heading in place.legs]
             for place in signal.places:
                 for name, path in place.paths.items():
-                    bound, street = signal.name_of(place, name[:2]), place.legs[name[:2]].approach.street
-                    own = rank, signal.name, bound, street, TURNS[name[2:]], self._bay_m(place, name), place.name, name
-                    rows[path[0].edges[-1], path[-1].edges[0]] = own
-        columns = ["rank", "signal", "bound", "street", "turn", "bay_m", "place", "name"]
+                    street = place.legs[name[:2]].approach.street
+                    rows[path[0].edges[-1], path[-1].edges[0]] = (
+                        *(rank, legs.index((place.name, name[:2])), signal.name, signal.name_of(place, name[:2])),
+                        *(spellings.setdefault(street.casefold(), street), TURNS[name[2:]], self._bay_m(place, name)),
+                        *(place.name, name),
+                    )
+        columns = ["rank", "leg", "signal", "bound", "street", "turn", "bay_m", "place", "name"]
         known = [row for row in movements.itertuples() if (row.source, row.target) in rows]
         own_names = pd.DataFrame([rows[row.source, row.target] for row in known], [row.Index for row in known], columns)
         rest = movements.drop(own_names.index).assign(place="", name="")

@@ -93,7 +93,7 @@ def groups_in_words(table: pd.DataFrame, street: str) -> str:
     moved = table[table.difference.round(1) != 0]
     unsure = [subjects[group] for group in moved.group[~moved.significant]]
     doubt = f"; the change for {_listed(unsure)} is not significant" if unsure else ""
-    doubt = "; none of this is significant" if len(unsure) == len(moved) > 1 else doubt
+    doubt = "; none of these changes is significant by itself" if len(unsure) == len(moved) > 1 else doubt
     doubt = doubt if table.p_value.notna().any() else ""  # the verdict has said that one seed shows nothing
     return f"{_listed(parts)}{doubt}."
 

@@ -155,6 +155,7 @@ def _approaches(drawing: Drawing, junction: Junction) -> Rows:
 def _control(drawing: Drawing, junction: Junction, approach: Approach) -> str:
     return _joined(
         [
+            f"signal of {junction.controller}" * bool(junction.controller),
             approach.sign or "roundabout" * (junction.controlled_by == "roundabout"),
             f"{drawing.design.drive_on} on red" * (approach.right_on_red and junction.controlled_by == "signal"),
             f"slip lane ({approach.channelised})" * bool(approach.channelised),

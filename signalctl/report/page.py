@@ -164,4 +164,5 @@ def _figure(value: Any, form: str = ",.1f") -> str:
     if pd.isna(value):
         return "\N{EN DASH}"
     text = "∞" if math.isinf(value) else format(float(value), form)
+    text = text if text.strip("+0.%") else text.lstrip("+")
     return text.replace("-", "\N{MINUS SIGN}").replace("%", "\N{NARROW NO-BREAK SPACE}%")

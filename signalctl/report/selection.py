@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from signalctl.episode.details.file import Details
@@ -35,7 +36,12 @@ def corridors(details: Details) -> list[list[Stop]]:
     out = _busiest_chain(hops, junction.tolist())
     steps_back = {(second.junction, first.junction) for first, second in pairwise(out)}
     steps = zip(junction[hops["first"]], junction[hops.second], strict=True)
-    back = hops[[step in steps_back and step[0] != step[1] for step in steps]]
+    taken = details.movements.approach[[stop.movement for stop in out]]
+    is_new = ~(
+        hops["first"].map(details.movements.approach).isin(taken)
+        | hops.second.map(details.movements.approach).isin(taken)
+    )
+    back = hops[is_new & np.array([step in steps_back for step in steps])]
     return [out] if back.empty else [out, _busiest_chain(back, junction.tolist())]
 
 

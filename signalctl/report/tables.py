@@ -42,7 +42,7 @@ def places(*runs: Details, drawing: Drawing | None = None) -> pd.DataFrame:
     """
     movements = runs[0].movements.rename_axis("movement").reset_index()
     signals = runs[0].junctions.name.to_numpy()[movements.junction]
-    movements = movements.assign(rank=movements.junction, signal=signals, place="", name="")
+    movements = movements.assign(rank=movements.junction, leg=0, signal=signals, place="", name="")
     movements = drawing.named(movements) if drawing else movements
     nth = movements.groupby(["junction", "bound"]).approach.rank(method="dense")
     movements["way"] = movements.bound + nth.map(" {:.0f}".format)
@@ -52,11 +52,11 @@ def places(*runs: Details, drawing: Drawing | None = None) -> pd.DataFrame:
         )
         for level, names in {
             "junction": [],
-            "approach": ["way", "bound", "street"],
-            "movement": ["approach", "way", "bound", "street", "turn", "place", "name", "bay_m"],
+            "approach": ["leg", "way", "bound", "street"],
+            "movement": ["leg", "approach", "way", "bound", "street", "turn", "place", "name", "bay_m"],
         }.items()
     ]
-    table = pd.concat(levels).sort_values(["rank", "approach", "movement"], na_position="first")
+    table = pd.concat(levels).sort_values(["rank", "leg", "approach", "movement"], na_position="first")
     table = table.fillna(dict.fromkeys(("way", *NAMES), "")).merge(_pooled(runs), on=["level", "number"])
     table.index = pd.MultiIndex.from_frame(table[["signal", "way", "turn"]], names=[None] * 3)
     table["level_of_service"] = level_of_service(table.control_delay_s.to_numpy())

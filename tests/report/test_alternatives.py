@@ -122,6 +122,7 @@ def test_the_manuals_delay_is_that_of_its_formula_and_is_flagged_where_it_differ
     uniform_s = 0.5 * 60 * (1 - green) ** 2 / (1 - x * green)
     incremental_s = 225 * (x - 1 + ((x - 1) ** 2 + 16 * x / capacity_veh_h) ** 0.5)
     assert movements.hcm_delay_s["existing", "NB", "through"] == pytest.approx(uniform_s + incremental_s, rel=0.03)
+    assert 15 < movements.hcm_delay_s["existing", "EB", "left"] < 80  # it finds gaps
     gap_s = (movements.control_delay_s - movements.hcm_delay_s).abs()
     assert movements.hcm_disagrees.tolist() == ((gap_s > 5) & (gap_s > 0.2 * movements.hcm_delay_s)).tolist()
     assert 0 < movements.hcm_disagrees.sum() < len(movements)
