@@ -195,7 +195,7 @@ class Case:
             ]
             first, last = self._movement(stops[0]), self._movement(stops[-1])
             way = {
-                "bound": mode(self._movement(stop).bound for stop in stops),
+                "bound": self._bound(stops),
                 "street": first.street,
                 "first": first.tag,
                 "last": last.tag,
@@ -248,7 +248,7 @@ class Case:
                 continue
             stops = [stop._replace(distance_m=stop.distance_m - stops[0].distance_m) for stop in stops]
             first, tags = self._movement(stops[0]), [self._movement(stop).tag for stop in stops]
-            way = first.bound + f" {shortened(first.turn)}" * (len(stops) == 1)
+            way = self._bound(stops) + f" {shortened(first.turn)}" * (len(stops) == 1)
             own = {side: [stop for stop in self._own_stops(side, stops) if stop.movement >= 0] for side in self.sides}
             rows.append([timing.Panel(f"{shortened(side.label)}, {way}", side.drawn, own[side], tags) for side in own])
         return timing.time_space(rows, self.units)
@@ -257,6 +257,9 @@ class Case:
         """Its row among the first side's places."""
         table = self.places[self.sides[0].label]
         return next(table[(table.level == "movement") & (table.number == stop.movement)].itertuples())
+
+    def _bound(self, stops: Sequence[Stop]) -> str:
+        return mode(self._movement(stop).bound for stop in stops)
 
     def _own_stops(self, side: Side, stops: Sequence[Stop]) -> list[Stop]:
         """An alternative numbers its movements in its own way. One that it lacks is -1."""

@@ -103,7 +103,7 @@ def yearly_in_words(table: pd.DataFrame, before: Side, after: Side, values: Valu
         return ""
     hours, fuel, cost = table.itertuples()
     amounts = [
-        f"{roughly(abs(amount))} {'more' if amount > 0 else 'fewer'} {noun}"
+        f"{roughly(abs(amount))} {'more' if amount > 0 else 'fewer'} {noun}" if round(amount) else f"as many {noun}"
         for amount, noun in (
             (hours.difference, "person-hours of delay"),
             (fuel.difference / units.fuel_litres, f"{units.fuel}s of fuel"),

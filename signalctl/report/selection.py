@@ -29,7 +29,7 @@ def corridors(details: Details) -> list[list[Stop]]:
     junction, straight = details.movements.junction.to_numpy(), (details.movements.turn == "through").to_numpy()
     hops = details.hops[details.hops.length_m < LONGEST_BLOCK_M]
     turns = 2 - straight[hops["first"]].astype(int) - straight[hops.second]
-    hops = hops.assign(weight=hops.vehicles * TURN_WEIGHT**turns).sort_values("weight", ascending=False)
+    hops = hops.assign(weight=hops.vehicles * TURN_WEIGHT**turns)
     if hops.empty:
         volumes = details.measures[details.measures.level == "movement"].nlargest(2, "volume_veh_h")
         return [[Stop(movement, junction[movement], 0)] for movement in volumes.number]
@@ -58,7 +58,9 @@ def closest_part(stops: Sequence[Stop]) -> Sequence[Stop]:
 
 def _busiest_chain(hops: pd.DataFrame, junction: Sequence[int]) -> list[Stop]:
     """Follow the heaviest hop onward from each of the heaviest, and keep the chain that carries most."""
-    ranked = list(hops.itertuples())
+    # Looking one hop ahead passes over a slightly heavier one that leads off the street.
+    ahead = hops.second.map(hops.groupby("first").weight.max()).fillna(0)
+    ranked = list(hops.loc[(hops.weight + ahead).sort_values(ascending=False).index].itertuples())
     onward = {hop.first: hop for hop in reversed(ranked)}
     chains = []
     for start in ranked[:FIRST_HOPS]:
