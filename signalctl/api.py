@@ -94,14 +94,14 @@ def _run_study(
     cluster: str | None,
     values: Mapping[str, Any] | None,
 ) -> "Results":
-    from signalctl.report import Values, write_report
+    from signalctl.report import Values, preload, write_report
     from signalctl.study.engine import run_study
 
     report = partial(write_report, values=Values.of(values))
     if out is None:
         out = tempfile.mkdtemp(prefix="signalctl-")
         atexit.register(shutil.rmtree, out, ignore_errors=True)
-    results = run_study(study, Path(out), workers, cluster, report=report)
+    results = run_study(study, Path(out), workers, cluster, report=report, meanwhile=preload)
     if failed := len(results.failures):
         message = f"{failed} of {len(study)} runs failed, the first with: {results.failures.error.iloc[0]}"
         if failed == len(study):

@@ -15,7 +15,7 @@ from rich.console import Console
 
 from signalctl.cli.options import overrides_from
 from signalctl.cli.run_output import briefly
-from signalctl.report import Values, write_report
+from signalctl.report import Values, preload, write_report
 from signalctl.study.engine import Progress, run_study
 from signalctl.study.plan import Study, case_label
 from signalctl.study.results import Results
@@ -79,7 +79,7 @@ def run_and_print(
     bar = rich.progress.Progress(*columns, console=Console(stderr=True), transient=True)
     on_terminal = sys.stderr.isatty()
     with redirect_stdout(sys.stderr), bar if on_terminal else nullcontext():  # Ray prints its warnings to stdout.
-        results = run_study(study, out, workers, cluster, Bar(bar) if on_terminal else Lines(), report=report)
+        results = run_study(study, out, workers, cluster, Bar(bar) if on_terminal else Lines(), report, preload)
     print(json.dumps(results.as_json(), indent=1) if as_json else "\n".join(_text(results)))
     if failed := len(results.failures):
         print(f"signalctl: {failed} of {len(study)} runs failed; the same command tries them again", file=sys.stderr)

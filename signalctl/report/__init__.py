@@ -1,6 +1,6 @@
 """A study's report: one offline HTML page, and its tables as CSV."""
 
-from signalctl.report.page import Section, write_report
+from signalctl.report.page import Section, preload, write_report
 from signalctl.report.values import Values
 
-__all__ = ["Section", "Values", "write_report"]
+__all__ = ["Section", "Values", "preload", "write_report"]

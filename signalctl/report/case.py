@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from signalctl.report import charts, gains, inputs, maps, progression, tables, timing
+from signalctl.report import charts, gains, inputs, maps, progression, sumo_inputs, tables, timing
 from signalctl.report.drawing import Drawing
 from signalctl.report.selection import Stop, closest_part, corridors
+from signalctl.report.sheet import Sheet
 from signalctl.report.side import Side
 from signalctl.report.style import PAGE_IN, PAIR, shortened
 from signalctl.report.units import METRIC, Units
@@ -151,10 +152,10 @@ class Case:
         designed = (name for drawing in self.drawings for name in drawing.design.junctions)
         return list(dict.fromkeys([*designed, *self.junctions]))
 
-    def sheets(self, name: str) -> list[inputs.Sheet]:
+    def sheets(self, name: str) -> list[Sheet]:
         if self.drawings:
             return inputs.sheets(self.drawings, name)
-        return inputs.sumo_sheets([side.drawn for side in self.sides], self.sides[0].places, name)
+        return sumo_inputs.sheets([side.drawn for side in self.sides], self.sides[0].places, name)
 
     def assumed(self, name: str) -> list[str]:
         """The sides whose design gives this signal no timing."""

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -147,6 +148,15 @@ def _swept_number(results: Results) -> str | None:
     return keys[0] if plottable and summary.scenario.nunique() <= MOST_SWEPT_SCENARIOS else None
 
 
+def preload() -> None:
+    """A third of the time that a small report takes, which a study can spend while its episodes run."""
+    import signalctl.report.case  # noqa: F401
+
+    for name in templates().list_templates():
+        templates().get_template(name)
+
+
+@cache
 def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("signalctl.report"),

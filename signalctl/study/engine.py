@@ -88,14 +88,17 @@ def run_study(
     cluster: str | None = None,
     progress: Progress | None = None,
     report: Callable[[Results, Path], object] = lambda results, into: None,
+    meanwhile: Callable[[], None] = lambda: None,
 ) -> Results:
     """A failed run is listed in the results. Bad input, a full disk and interruptions are raised.
 
     The tables, and the files that `report` writes, replace those of an earlier study once all are written.
+    `meanwhile` is called once, if there are runs to make, while the workers are busy.
     """
     output = Output(out, Kind.STUDY)
     output.check(TABLES)
-    with all_runs(study, output, workers, cluster, progress or Progress()) as results, output.replacing() as draft:
+    runs = all_runs(study, output, workers, cluster, progress or Progress(), meanwhile)
+    with runs as results, output.replacing() as draft:
         results.write(draft)
         report(results, draft)
     return results
@@ -103,7 +106,12 @@ def run_study(
 
 @contextmanager
 def all_runs(
-    study: Study, output: Output, workers: int | None, cluster: str | None, progress: Progress
+    study: Study,
+    output: Output,
+    workers: int | None,
+    cluster: str | None,
+    progress: Progress,
+    meanwhile: Callable[[], None] = lambda: None,
 ) -> Iterator[Results]:
     """Store each run that is missing, and hold the folder while the caller writes up the results."""
     store, out = Store(output), output.root
@@ -137,6 +145,8 @@ def all_runs(
             slot = missing[outcome.index]
             _settle(slot, outcome, store)
             progress.ended(f"{slot.case.label} {slot.agent} seed {slot.seed}", slot.error)
+            if outcome.index == 0:
+                meanwhile()
         if all(slot.bad_input for slot in slots):  # SUMO finds some faults, such as a bad route, only as it runs.
             raise InputError(slots[0].error)
         results = analyse((slot.row() for slot in slots), list(study.cases[0].columns), out, len(slots) - len(missing))
