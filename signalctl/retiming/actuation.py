@@ -63,7 +63,6 @@ class Actuation:
         self.ratios = dict(zip(self._phases, (loads @ shares.T).max(axis=0, initial=0).tolist(), strict=True))
         """By phase: the flow ratio of its busiest lane."""
         self._flows_veh_s = dict(zip(self._phases, (flows_veh_s @ shares.T).sum(axis=0).tolist(), strict=True))
-        self._extension_s = {number: self._until_gap_s(number) for number in self._phases}
         self._known: dict[RingTiming, Lights] = {}
 
     def lights(self, timing: RingTiming) -> Lights:
@@ -71,8 +70,9 @@ class Actuation:
             self._known[timing] = self._painted(timing, *(self._free if timing.free else self._in_step)(timing))
         return self._known[timing]
 
-    def _until_gap_s(self, number: int) -> float:
-        phase, flow_veh_s = self._phases[number], self._flows_veh_s[number] + 1e-6
+    def _until_gap_s(self, number: int, together: list[int]) -> float:
+        """The mean wait for a gap in the traffic of all these phases at once."""
+        phase, flow_veh_s = self._phases[number], sum(self._flows_veh_s[other] for other in together) + 1e-6
         headway_s = phase.passage + (phase.detection_m + CAR_M) / OVER_LOOP_M_S
         waited_s = math.expm1(min(flow_veh_s * headway_s, 10)) / flow_veh_s - headway_s
         return min(waited_s + phase.passage, LONGEST_EXTENSION_S)
@@ -131,7 +131,9 @@ class Actuation:
                 main = bool(ends_s) and number in phasing.coordinated
                 if main or (ends_s and (self._phases[number].force_off or timing.force_off) == "fixed"):
                     most_s = max(most_s, ends_s[number] - change_s - time_s)
-                chances[number], green_s = (1, most_s) if main else self._served(timing, number, most_s, cycle_s)
+                # Rings cross a barrier together.
+                gap_s = self._until_gap_s(number, [each[-1] for each in sides] if number == side[-1] else [number])
+                chances[number], green_s = (1, most_s) if main else self._served(timing, number, most_s, gap_s, cycle_s)
                 greens[number] = _Green(time_s, green_s, max(most_s, green_s))
                 time_s += chances[number] * (green_s + change_s)
             crossed_s = max(crossed_s, time_s)
@@ -143,7 +145,9 @@ class Actuation:
                 greens[number] = _Green(from_s, green_s, max(most_s, green_s))
         return crossed_s
 
-    def _served(self, timing: RingTiming, number: int, most_s: float, cycle_s: float) -> tuple[float, float]:
+    def _served(
+        self, timing: RingTiming, number: int, most_s: float, gap_s: float, cycle_s: float
+    ) -> tuple[float, float]:
         """The chance that a phase is called, and its mean green if it is."""
         phasing, phase, ratio = self._phasing, self._phases[number], min(self.ratios[number], 0.9)
         extended = timing.free and not timing.as_found and number in phasing.extendable
@@ -152,12 +156,12 @@ class Actuation:
             return 1, most_s
         walks = phase.recall == "ped" or phase.rest_in_walk
         no_walk = 0 if walks else math.exp(-phasing.people_s.get(number, 0) * cycle_s)
-        red_s = max(cycle_s - max(phase.min_green, ratio * cycle_s + self._extension_s[number]), 0.2 * cycle_s)
+        red_s = max(cycle_s - max(phase.min_green, ratio * cycle_s + gap_s), 0.2 * cycle_s)
         chance = 1 if phase.recall != "none" else 1 - no_walk * math.exp(-self._flows_veh_s[number] * red_s)
         queue_s = ratio * red_s / (1 - ratio) / max(chance, 0.01)
         # With random arrivals and headways of about 2 s, this is the spread of the time that a queue takes.
-        spread_s = math.sqrt(2 * queue_s) / (1 - ratio) + 0.5 * self._extension_s[number] + 0.1
-        needed_s = START_UP_S + queue_s + self._extension_s[number]
+        spread_s = math.sqrt(2 * queue_s) / (1 - ratio) + 0.5 * gap_s + 0.1
+        needed_s = START_UP_S + queue_s + gap_s
         least_s = min(phase.min_green, most_s)
         green_s = least_s + _excess(needed_s - least_s, spread_s) - _excess(needed_s - most_s, spread_s)
         return chance, green_s + (1 - no_walk) / max(chance, 0.01) * max(0, phase.crossing_s - green_s)

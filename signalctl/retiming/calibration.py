@@ -22,6 +22,9 @@ class Calibration:
         self._model = model
         self._misfits: list[NDArray[np.float64]] = []
         self._delays_s: list[float] = []
+        self._errors_veh: list[NDArray[np.float32]] = []
+        """By run, [efficiency, lane]: the vehicles delayed, measured less modelled."""
+        self._free: list[list[bool]] = []
 
     def add(self, plan: Plan, survey: Survey, delay_s: float) -> None:
         """`delay_s` is the whole run's, and infinite if it was given up."""
@@ -30,6 +33,9 @@ class Calibration:
         # Heavy tails: a jam from elsewhere says little about the lanes that it covers.
         self._misfits.append(2 * np.log1p((errors / MISFIT_SPREAD) ** 2 / 3))
         self._delays_s.append(delay_s + FLOOR_S)
+        self._errors_veh.append(((measured_s - modelled_s) * self._model.lanes["flow_veh_s"]).astype(np.float32))
+        self._free.append([timing.free for timing in plan])
+        self._model.free_bias_veh = self._free_bias_veh()
 
     def efficiency(self, rng: np.random.Generator | None = None) -> NDArray[np.float64]:
         """By lane: the likeliest value or, with `rng`, one drawn from those that fit."""
@@ -42,6 +48,17 @@ class Calibration:
             surprise -= rng.gumbel(size=surprise.shape)
         return EFFICIENCIES[surprise.min(axis=1).argmin(axis=0)]
 
+    def _free_bias_veh(self) -> NDArray[np.float64]:
+        """The model errs differently on a signal that runs free, which shows once it has run both ways."""
+        signals, free = self._model.lanes["signal"], np.array(self._free)
+        likeliest = np.searchsorted(EFFICIENCIES, self.efficiency()), np.arange(len(signals))
+        errors_veh = np.array([np.bincount(signals, run[likeliest], free.shape[1]) for run in self._errors_veh])
+        bias_veh = np.zeros(free.shape[1])
+        for signal in np.flatnonzero(free.any(axis=0) & ~free.all(axis=0)):
+            own_veh, ran_free = errors_veh[:, signal], free[:, signal]
+            bias_veh[signal] = np.median(own_veh[ran_free]) - np.median(own_veh[~ran_free])
+        return bias_veh
+
     def explaining(self, plan: Plan, survey: Survey) -> NDArray[np.float64]:
         """By lane: the efficiency that would account for all of its delay in this one run."""
         errors_s = self._modelled_s(plan, survey) - self._model.measured_delay_s(survey)
@@ -49,5 +66,6 @@ class Calibration:
 
     def _modelled_s(self, plan: Plan, survey: Survey) -> NDArray[np.float64]:
         """[efficiency, lane]."""
-        alike = np.ones(len(self._model.lanes))
+        # A lane that drew more traffic than the model's fares as if it had less capacity.
+        alike = 1 / np.clip(self._model.drawn(survey), 0.8, 1.25)
         return np.array([Traffic(self._model, alike * tried, plan, survey.period_s).delay_s for tried in EFFICIENCIES])

@@ -129,7 +129,7 @@ class Day:
             for period in periods
             for edges, per_hour in self._routes[period]
         )
-        survey = survey_of(self._site.network, journeys, 0, 0, Speeds(1, DRIVER["speedDev"]))
+        survey = survey_of(self._site, journeys, 0, Speeds(1, DRIVER["speedDev"]))
         survey.period_s = HOUR_S
         return Model(self._site.network, survey, self._problem.stated) if survey.vehicles else None
 

@@ -24,7 +24,7 @@ from signalctl.retiming.survey import Movement, Survey
 REACTION_S, SPACING_M = 1.35, 7.5  # a saturation headway is this time, and this distance at the turn's speed
 LEAST_PLATOON_VEH_H = 15
 FARTHEST_PLATOON_S = 120
-DISPERSION, LEAST_SPREAD = 1.5, 0.04  # Robertson's factor over the spread of speeds; dawdling alone gives the least
+STARTING_S = 2  # a platoon loses this after the stop line, as it gathers speed
 LEAST_STORAGE_VEH, NO_BAY_VEH = 2, 1e9
 CLOSE_M = 500  # platoons hardly spread over this distance, and a queue can fill much of it
 
@@ -81,6 +81,8 @@ class Model:
         """The pairs of signals that must keep in step."""
         self.foes, self.feeds = self._foes(), self._feeds(survey)
 
+        self.free_bias_veh = np.zeros(len(self.signals))
+        """By signal: how much worse running free has proved to be, against keeping step, than the model makes it."""
         self.between_veh_s = np.zeros((len(self.signals), len(self.signals)))
         """[from signal, to signal]: the flow that arrives in platoons."""
         fed = np.repeat(self.lanes["signal"], self.lanes["end_feed"] - self.lanes["first_feed"])
@@ -88,8 +90,13 @@ class Model:
 
     def measured_delay_s(self, survey: Survey) -> NDArray[np.float64]:
         """By lane, per vehicle."""
-        means_s = [survey.delay_s[turn.movement] / max(survey.vehicles[turn.movement], 1) for turn in self._turns]
+        means_s = [survey.delay_s[turn.movement] / max(survey.timed[turn.movement], 1) for turn in self._turns]
         return np.bincount(self.turns["lane"], self.turns["share"] * means_s).astype(float)
+
+    def drawn(self, survey: Survey) -> NDArray[np.float64]:
+        """By lane: its flow in this run over the model's."""
+        flows_veh_s = np.array([survey.vehicles.get(turn.movement, 0) for turn in self._turns]) / survey.period_s
+        return np.bincount(self.turns["lane"], flows_veh_s * self._lane_use) / self.lanes["flow_veh_s"]
 
     def protect(self, present: Survey, modelled_s: NDArray[np.float64]) -> None:
         """Give each lane a ceiling, as far over its modelled delay as its measured one may grow."""
@@ -166,11 +173,11 @@ class Model:
                 part = self._lane_use[before] * self._lane_use[after] / survey.period_s
                 lanes = self.turns["lane"][after], self.turns["lane"][before]
                 totals[lanes] += part * np.array([leg.vehicles, leg.free_s, leg.length_m])
-        fed, feeds, dispersion = [], [], DISPERSION * max(survey.speed_spread, LEAST_SPREAD)
+        fed, feeds = [], []
         for (lane, source), (flow_veh_s, free_s, length_m) in sorted(totals.items()):
             if flow_veh_s * 3600 >= LEAST_PLATOON_VEH_H and free_s / flow_veh_s <= FARTHEST_PLATOON_S:
                 fed.append(lane)
-                feeds.append((source, flow_veh_s, free_s / flow_veh_s, dispersion))
+                feeds.append((source, flow_veh_s, free_s / flow_veh_s + STARTING_S))
                 if length_m / flow_veh_s <= CLOSE_M:
                     self.close.add((int(self.lanes["signal"][source]), int(self.lanes["signal"][lane])))
                 storage_veh = max(length_m / flow_veh_s / SPACING_M, LEAST_STORAGE_VEH)
@@ -247,6 +254,7 @@ class Traffic:
         lights[:, :offset_s] = shown.colours[:, cycle_s - offset_s :]
         self.timings[signal], self._clocks[signal] = timing, (cycle_s, signal if timing.free else -1)
         self._reserves_s[signal, :links], self._other_veh[signal] = shown.reserve_s, shown.cost_veh
+        self._other_veh[signal] += timing.free * self.model.free_bias_veh[signal]
 
 
 @cache

@@ -17,6 +17,7 @@ from signalctl.retiming.model import Stated
 from signalctl.retiming.plan import AnyTiming, Plan, present_timing
 from signalctl.retiming.rings import Phasing
 from signalctl.retiming.sequences import Sequence, sequences_of
+from signalctl.retiming.survey import Movement
 
 Choices = list[Sequence] | Phasing
 """A fixed-time signal's sequences, the nearest to its present program first, or a controller's phases."""
@@ -35,6 +36,7 @@ class Problem:
     sequences: list[Choices]
     present: Plan
     stated: dict[tuple[str, int], Stated]
+    counted_veh_s: dict[Movement, float]
     shortest_cycle_s: int
 
     @classmethod
@@ -45,6 +47,7 @@ class Problem:
         sequences: list[Choices] = []
         present: list[AnyTiming] = []
         stated: dict[tuple[str, int], Stated] = {}
+        counted_veh_s: dict[Movement, float] = {}
         for signal in site.network.signals:
             if not (cabinet := signal.program.cabinet):
                 sequences.append(found := sequences_of(site.network, signal, fixed_order, freedom.permit_lefts))
@@ -53,12 +56,13 @@ class Problem:
             people_s, counted = {}, True
             if whole and (own := designed.get(signal.id)):
                 people_s = _people_s(whole.design, own, site.scenario.demand_scale)
-                counted = any(any(count.values()) for place in own.places for count in place.junction.volumes.values())
+                flows_veh_s = dict(_counted_veh_s(site, whole.design, own))
+                counted_veh_s, counted = counted_veh_s | flows_veh_s, any(flows_veh_s.values())
                 stated |= {(signal.id, link): facts for link, facts in _stated(whole.design, own, cabinet)}
             plan = cabinet.plan_at(site.scored_from_s)
             sequences.append(phasing := Phasing(cabinet, plan, signal.links, people_s, counted, freedom.keep_pretimed))
             present.append(phasing.found)
-        return cls(site, sequences, tuple(present), stated, freedom.shortest_cycle_s)
+        return cls(site, sequences, tuple(present), stated, counted_veh_s, freedom.shortest_cycle_s)
 
 
 def _people_s(design: Design, signal: Signal, scale: float) -> dict[int, float]:
@@ -69,6 +73,16 @@ def _people_s(design: Design, signal: Signal, scale: float) -> dict[int, float]:
 
     phases = signal.timing.phases.items()
     return {n: scale * sum(map(per_hour, phase.crosswalks)) / 3600 for n, phase in phases if phase.crosswalks}
+
+
+def _counted_veh_s(site: Site, design: Design, signal: Signal) -> Iterator[tuple[Movement, float]]:
+    """The means over the time that is simulated."""
+    spans_s = design.simulated_s.items()
+    lengths_s = {period: max(0, min(end_s, site.closing_s) - begin_s) + 1e-6 for period, (begin_s, end_s) in spans_s}
+    for name, movement in signal.movements.items():
+        place, own = signal.locate(name)
+        per_hour = fmean([place.junction.volumes.get(p, {}).get(own, 0) for p in lengths_s], list(lengths_s.values()))
+        yield (movement.source.edges[-1], movement.target.edges[0]), site.scenario.demand_scale * per_hour / 3600
 
 
 def _stated(design: Design, signal: Signal, cabinet: Cabinet) -> Iterator[tuple[int, Stated]]:

@@ -15,14 +15,17 @@ LANE = record(
     "signal first_turn end_turn first_feed end_feed", "flow_veh_s storage_veh weight ceiling_s flare_veh flare_share"
 )
 TURN = record("lane link first_foe end_foe", "share headway_s")
-FEED = record("lane", "flow_veh_s travel_s dispersion")
+FEED = record("lane", "flow_veh_s travel_s")
 CLOCK = record("cycle_s master")  # signals keep in step if they have the same master
 RED, STOP, YELLOW, YIELD, PRIORITY = range(5)
 COLOURS = {"s": STOP, "y": YELLOW, "Y": YELLOW, "g": YIELD, "o": YIELD, "G": PRIORITY, "O": PRIORITY}
 
 FIRST_GREEN_SECOND, SECOND_GREEN_SECOND, FIRST_YELLOW_SECOND = 0.3, 0.8, 0.6  # parts of the saturation flow
+DISPERSION = 0.15
 SNEAKING = 0.12  # the part of its saturation flow that a turn keeps against any stream, by waiting in the junction
 AFTER_STOP = 0.45  # the part of its saturation flow that a lane keeps when each driver must stop first
+STANDING_GAP_S = 9.0  # the gap that such a driver then needs
+FREE_HEADWAY_S, LONGEST_GAP_WAIT_S = 3.0, 20.0  # where a lane moves slower, even a lone driver waits
 STOP_S = 4.0  # lost in braking and speeding up
 STOP_COST_S = 5.0  # what a stop is worth beyond its delay, for fuel, wear and the risk of a crash
 SACRIFICE_WEIGHT = 2.0  # of delay over an approach's ceiling
@@ -64,8 +67,8 @@ def _arrivals(
         common_s = math.gcd(source_s, len(arriving))
         if not source_s or common_s < SHORTEST_COMMON_S:
             continue
-        weight, smoothing = feed.flow_veh_s * common_s / source_s, 1 / (1 + feed.dispersion * feed.travel_s)
-        level, there = feed.flow_veh_s, round(feed.travel_s * (1 - feed.dispersion)) % common_s
+        weight, smoothing = feed.flow_veh_s * common_s / source_s, 1 / (1 + DISPERSION * feed.travel_s)
+        level, there = feed.flow_veh_s, round(feed.travel_s * (1 - DISPERSION)) % common_s
         for lap in range(2):
             for second in range(common_s):
                 sent = 0.0
@@ -112,8 +115,10 @@ def _capacity(
                     foe = turns[foes[number]]
                     if lights[foe.link, second] == PRIORITY:
                         against_veh_s += leaving[foe.lane, second] * lanes[foe.lane].flow_veh_s * foe.share
-                gaps = _gap_share(3600 * against_veh_s, CRITICAL_GAP_S)
-                pace = pace * max(gaps, 0.01) if shown[second] == STOP else min(pace, max(SNEAKING, 0.9 * gaps))
+                if shown[second] == STOP:
+                    pace *= max(0.01, _gap_share(3600 * against_veh_s, STANDING_GAP_S))
+                else:
+                    pace = min(pace, max(SNEAKING, 0.9 * _gap_share(3600 * against_veh_s, CRITICAL_GAP_S)))
             open_share[second] += turn.share
             capacity[second] += turn.share * turn.headway_s / pace
     unblocked = 1.0
@@ -164,7 +169,7 @@ def _queue(
             gone = min(queue + come, capacity[second])
             queue += come - gone
             leaving[second] = gone / (flow_veh_s * served)
-            waited += queue
+            waited += queue + gone * max(0.0, min(1 / (capacity[second] + 1e-9) - FREE_HEADWAY_S, LONGEST_GAP_WAIT_S))
             stopped += min(come, queue)
             spilled += max(0.0, queue - room_veh)
     vehicles = flow_veh_s * served * len(arriving)

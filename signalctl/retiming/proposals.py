@@ -35,12 +35,13 @@ class Proposer:
         plans.append(self._refined(present, efficiency()))
         common += plans[-1:] * (len({timing.cycle_s for timing in present}) == 1 and not present[0].free)
         yield "common cycle", min(common, key=lambda plan: Traffic(self._model, efficiency(), plan).total())
-        yield "cycles by group", tuner.by_group(plans, efficiency())
-        yield "present, refined", self._refined(present, efficiency())
+        yield "cycles by group", (grouped := tuner.by_group(plans, efficiency()))
         if tuner.may_run_free:
             yield "free running", tuner.running_free(efficiency(), plans[0])
+            yield "cycles by group", tuner.by_group([grouped, *plans], efficiency())
         else:
             yield "Webster, refined", self._refined(tuner.webster(), efficiency())
+        yield "present, refined", self._refined(present, efficiency())
         for cycle_s, _ in tuner.ranked(efficiency())[:CYCLES_RETRIED]:
             yield "common cycle", tuner.at_cycle(cycle_s, efficiency())[1]
 

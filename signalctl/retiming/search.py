@@ -53,7 +53,7 @@ class Search:
         if not trial.survey.vehicles:
             raise InputError(f"{site.scenario.name}: no vehicle passes a signal, so there is nothing to time")
         self._ceilings_s = ceilings_s(trial.survey)
-        model = Model(site.network, trial.survey, problem.stated)
+        model = Model(site.network, trial.survey.as_counted(problem.counted_veh_s), problem.stated)
         self._proposer = Proposer(model, problem.sequences, problem.shortest_cycle_s, FIRST_SEED)
         self._openings = self._proposer.openings(self.best)
         self._record(first, trial)

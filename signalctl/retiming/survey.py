@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from signalctl.episode.loop import Site
 from signalctl.network import roads
-from signalctl.network.model import Network
 from signalctl.xml_file import elements
 
 Movement = tuple[str, str]
@@ -51,18 +51,29 @@ class Survey:
     """All whose route has the movement, whether or not they came that far."""
     weights: dict[Movement, float] = field(default_factory=lambda: defaultdict(float))
     """The same, with a bus as so many cars."""
+    timed: dict[Movement, float] = field(default_factory=lambda: defaultdict(float))
+    """Those that passed after the warm-up, or were overdue at the close."""
     delay_s: dict[Movement, float] = field(default_factory=lambda: defaultdict(float))
-    """In total, since the stop line before or since the vehicle was due."""
+    """Theirs in total, since the stop line before or since the vehicle was due."""
     legs: dict[tuple[Movement, Movement], Leg] = field(default_factory=lambda: defaultdict(Leg))
-    speed_spread: float = Speeds().spread
 
     def approaches(self) -> dict[str, tuple[float, float]]:
         """By edge: its vehicles, and their mean delay."""
         vehicles, delays_s = defaultdict[str, float](float), defaultdict[str, float](float)
-        for movement, count in self.vehicles.items():
-            vehicles[movement[0]] += count
-            delays_s[movement[0]] += self.delay_s[movement]
-        return {edge: (count, delays_s[edge] / count) for edge, count in vehicles.items()}
+        for movement in self.vehicles:
+            vehicles[movement[0]] += self.timed.get(movement, 0)
+            delays_s[movement[0]] += self.delay_s.get(movement, 0)
+        return {edge: (max(count, 1), delays_s[edge] / max(count, 1)) for edge, count in vehicles.items()}
+
+    def as_counted(self, counted_veh_s: Mapping[Movement, float]) -> "Survey":
+        """With the counted flows in place of those that this run happened to draw."""
+        by = {m: counted_veh_s.get(m, 0) * self.period_s / count or 1 for m, count in self.vehicles.items()}
+        return replace(
+            self,
+            vehicles={movement: by[movement] * count for movement, count in self.vehicles.items()},
+            weights={movement: by[movement] * weight for movement, weight in self.weights.items()},
+            legs={way: Leg(*(by[way[1]] * total for total in astuple(leg))) for way, leg in self.legs.items()},
+        )
 
 
 def read_journeys(vehroutes: Path, trips: Mapping[str, tuple[float, float]]) -> Iterator[Journey]:
@@ -74,8 +85,8 @@ def read_journeys(vehroutes: Path, trips: Mapping[str, tuple[float, float]]) -> 
             yield Journey(float(vehicle.attrib["depart"]) - wait_s, route.attrib["edges"].split(), exits_s, weight)
 
 
-def survey_of(network: Network, journeys: Iterable[Journey], begin_s: float, closed_s: float, speeds: Speeds) -> Survey:
-    net = network.net
+def survey_of(site: Site, journeys: Iterable[Journey], closed_s: float, speeds: Speeds) -> Survey:
+    network, net = site.network, site.network.net
     signalled = {
         (link.getFrom().getID(), link.getTo().getID())
         for signal in network.signals
@@ -93,9 +104,9 @@ def survey_of(network: Network, journeys: Iterable[Journey], begin_s: float, clo
         free_s = sum(part.getLength() / max(part.getSpeed(), 1) for part in parts) / (speeds.mean - speeds.spread)
         return sum(part.getLength() for part in parts), free_s
 
-    survey = Survey(speed_spread=speeds.spread)
+    survey = Survey()
     for due_s, edges, exits_s, weight, count in journeys:
-        survey.period_s = max(survey.period_s, due_s - begin_s)
+        survey.period_s = max(survey.period_s, due_s - site.config.begin_s)
         before, came_by, since_s, length_m, free_s = None, None, due_s, 0.0, 0.0
         for at, movement in enumerate(pairwise(edges)):
             more_m, more_s = stretch(before, movement[0])
@@ -105,7 +116,9 @@ def survey_of(network: Network, journeys: Iterable[Journey], begin_s: float, clo
             passed_s = exits_s[at] if at < len(exits_s) else closed_s
             survey.vehicles[movement] += count
             survey.weights[movement] += count * weight
-            survey.delay_s[movement] += count * max(0, passed_s - since_s - free_s)
+            if passed_s >= site.scored_from_s and (at < len(exits_s) or since_s + free_s < closed_s):
+                survey.timed[movement] += count
+                survey.delay_s[movement] += count * max(0, passed_s - since_s - free_s)
             if came_by:
                 leg = survey.legs[came_by, movement]
                 leg.vehicles += count

@@ -78,7 +78,7 @@ def run_trial(scenario: Scenario, entry: Entry) -> Trial:
                 factors.append(float(row["speedFactor"]))
             speeds = Speeds(fmean(factors), min(pstdev(factors), 0.3 * fmean(factors))) if factors else Speeds()
             journeys = chain(read_journeys(loop.folder / _ROUTES["vehroute-output"], trips), outside)
-            survey = survey_of(site.network, journeys, site.config.begin_s, loop.time_s, speeds)
+            survey = survey_of(site, journeys, loop.time_s, speeds)
     delay_s = (figures["delay_s"] or 0) if finished else math.inf
     cost_s = (figures["person_delay_s"] or 0) + STOP_COST_S * (figures["stops"] or 0) if finished else math.inf
     return Trial(delay_s, cost_s, figures["vehicles"], spent_veh_s, survey, time.monotonic() - started_s)

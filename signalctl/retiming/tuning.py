@@ -17,7 +17,7 @@ from signalctl.retiming.plan import AnyTiming, Plan, Timing, split
 from signalctl.retiming.problem import Choices
 from signalctl.retiming.rings import Phasing, RingTiming
 
-CYCLE_RATIO = 1.13  # between the common cycles that are tried
+MOST_CYCLES, CYCLE_RATIO = 12, 1.06  # the common cycles that are tried, and the least ratio between two
 OFFSETS_TRIED = 8
 STEPS_S, ROUGH_STEPS_S = (4, 1), (4,)
 MOST_MOVES = 400  # a signal with many phases has only its most promising sequences tuned
@@ -57,10 +57,10 @@ class Tuner:
     def common_cycles_s(self) -> list[int]:
         """Even, so that a quiet signal can run two cycles in one. Those that suit few signals are left out."""
         top_s = median_low(self._longest_s)
-        count = max(1, math.ceil(math.log(top_s / self._shortest_s, CYCLE_RATIO)))
-        found = sorted({2 * int(top_s / CYCLE_RATIO**step / 2) for step in range(count)})
         needed_s = max(least_s for at, least_s in enumerate([*self._least_s, 0]) if at not in self.may_run_free)
-        return [s for s in found if s >= max(needed_s, median_low(self._least_s))] or found[-1:]
+        bottom_s = min(max(self._shortest_s, needed_s, sorted(self._least_s)[len(self._least_s) // 4]), top_s)
+        count = min(MOST_CYCLES, 1 + math.floor(math.log(top_s / bottom_s, CYCLE_RATIO)))
+        return sorted({min(2 * math.ceil(s / 2 - 1e-6), top_s) for s in np.geomspace(top_s, bottom_s, count)})
 
     def running_free(self, efficiency: NDArray[np.float64], others: Plan) -> Plan:
         """Every signal that may runs free, with the best maximum greens. The rest are timed as in `others`."""

@@ -27,11 +27,12 @@ def hourly(north, east):
 
 
 def test_a_survey_counts_vehicles_that_never_reach_the_line(crossroads):
-    network, *_ = timed(load(crossroads(TWO_PHASES)))
-    free_s = network.net.getEdge("NC").getLength() / 13.89 / 0.9
+    site = Site.of(load(crossroads(TWO_PHASES)))
+    free_s = site.network.net.getEdge("NC").getLength() / 13.89 / 0.9
     journeys = [Journey(0, list(NORTH), [40, 60]), Journey(50, list(NORTH), []), Journey(80, ["CS"], [95])]
-    survey = survey_of(network, journeys, 0, 100, Speeds())
-    assert (survey.vehicles, survey.period_s) == ({NORTH: 2}, 80)
+    journeys.append(Journey(99, list(NORTH), []))
+    survey = survey_of(site, journeys, 100, Speeds())
+    assert (survey.vehicles, survey.timed, survey.period_s) == ({NORTH: 3}, {NORTH: 2}, 99)
     assert survey.delay_s[NORTH] == pytest.approx(40 + 50 - 2 * free_s)
 
 
@@ -62,6 +63,7 @@ def test_calibration_finds_a_lane_that_discharges_slowly(crossroads):
     for green_s in (27, 31, 35):
         plan, survey = (Timing(own, (green_s, 3, 54 - green_s, 3)),), hourly(500, 500)
         east_s, north_s = Traffic(model, np.array([1, 0.55]), plan).delay_s
+        survey.timed |= survey.vehicles
         survey.delay_s |= {NORTH: 500 * north_s, EAST: 500 * east_s}
         calibration.add(plan, survey, 50)
     assert calibration.efficiency() == pytest.approx([1, 0.55], abs=0.05)
