@@ -15,10 +15,12 @@ from signalctl.retiming import profiles
 from signalctl.retiming.rings import Phasing, RingTiming
 
 START_UP_S = 2.0
+OTHER_RING_S = 2.5  # rings cross a barrier together, so each waits for whichever has the longer queue this time
 OVER_LOOP_M_S, CAR_M = 12.0, 5.0
 LONGEST_EXTENSION_S = 60.0
 PERMITTED_SHARE = 0.3  # what a second of permitted green is worth to a turn across traffic
 PERSON_VEH = 1 / 1.2
+SURE_PART = 0.5  # of the time that earlier phases leave on average: in some cycles they leave none
 FREE_ROUNDS = 5
 # A green that may last this many times its mean has all that it can use. More would only let a faulty loop waste time.
 AMPLE, IDLE_VEH_S = 1.6, 0.01
@@ -130,9 +132,9 @@ class Actuation:
                 change_s, most_s = self._change_s[number], splits[number] - self._change_s[number]
                 main = bool(ends_s) and number in phasing.coordinated
                 if main or (ends_s and (self._phases[number].force_off or timing.force_off) == "fixed"):
-                    most_s = max(most_s, ends_s[number] - change_s - time_s)
-                # Rings cross a barrier together.
-                gap_s = self._until_gap_s(number, [each[-1] for each in sides] if number == side[-1] else [number])
+                    most_s += (1 if main else SURE_PART) * max(0, ends_s[number] - change_s - time_s - most_s)
+                together = [each[-1] for each in sides] if number == side[-1] else [number]
+                gap_s = self._until_gap_s(number, together) + OTHER_RING_S * (len(together) > 1)
                 chances[number], green_s = (1, most_s) if main else self._served(timing, number, most_s, gap_s, cycle_s)
                 greens[number] = _Green(time_s, green_s, max(most_s, green_s))
                 time_s += chances[number] * (green_s + change_s)

@@ -47,15 +47,15 @@ def side_by_side(site: Site, results: Results) -> Results:
 def judge(results: Results) -> Finding:
     present, retimed = (results.summary.set_index("agent").loc[name] for name in (PRESENT, RETIMED))
     test, seeds = results.differences.iloc[0], int(present.runs)
-    violations = int(results.runs.violations[results.runs.agent == RETIMED].sum())
+    broken = int(results.runs.violations[results.runs.agent == RETIMED].sum())
     better = bool(test.significant and test.agent == RETIMED)
     change = f"{100 * (retimed.delay_s / present.delay_s - 1):+.0f} %".replace("-", "\N{MINUS SIGN}")
     figures = f"from {present.delay_s:.1f} to {retimed.delay_s:.1f} s per vehicle ({change})"
     evidence = f"over {seeds} fresh seeds ({p_text(test.p_value)})"
     (verdict,) = results.verdicts.values()
-    recommended = better and not violations and not verdict.hangs_on_lock_ups
-    if violations:
-        sentence = f"Keep the present plan: the new one broke the timing rules {violations} times in SUMO."
+    recommended = better and not broken and not verdict.hangs_on_lock_ups
+    if broken:
+        sentence = f"Keep the present plan: the new one broke the timing rules {broken} times in SUMO."
     elif recommended:
         sentence = f"The new plan is recommended: it cuts delay {figures}, which is significant {evidence}."
     elif better:
@@ -67,12 +67,16 @@ def judge(results: Results) -> Finding:
     else:
         sentence = f"Keep the present plan: the best one found takes delay {figures}, no significant gain {evidence}."
     delays_s = float(present.delay_s), float(retimed.delay_s)
-    return Finding(recommended, f"{sentence} {verdict.lock_ups}".strip(), *delays_s, float(test.p_value), violations)
+    return Finding(recommended, f"{sentence} {verdict.lock_ups}".strip(), *delays_s, float(test.p_value), broken)
 
 
 def _violations(site: Site, folder: Path) -> int:
-    logs = read_log(folder / "signals.xml")
-    end_s = json.loads((folder / "result.json").read_bytes())["end_s"]
+    return violations(site, folder / "signals.xml", json.loads((folder / "result.json").read_bytes())["end_s"])
+
+
+def violations(site: Site, log: Path, end_s: float) -> int:
+    """In any run's signal log, against the limits of this site's programs."""
+    logs = read_log(log)
     # A controller skips phases that have no call, so it is held to its present timings, which have no maximum cycle.
     own = partial(audit_reference, step_s=site.config.step_s)
     audits = ((own if s.program.cabinet else audit)(s, logs[s.id], end_s) for s in site.network.signals)

@@ -30,7 +30,9 @@ STOP_S = 4.0  # lost in braking and speeding up
 STOP_COST_S = 5.0  # what a stop is worth beyond its delay, for fuel, wear and the risk of a crash
 SACRIFICE_WEIGHT = 2.0  # of delay over an approach's ceiling
 LEAST_VOICE_VEH_S = 0.05  # over its ceiling, a quiet lane counts as if it had this flow
+UNUSED_VEH = 0.5  # only whole vehicles get through in a cycle, which matters to a short green
 RANDOMNESS = 0.4  # the manual's k x I
+FREE_RANDOMNESS = 0.22  # the part of it that the manual leaves to an actuated phase at half its capacity
 SPILLBACK_WEIGHT = 2.0  # a vehicle that stands in the junction behind holds up others
 SHORTEST_COMMON_S = 10  # two cycles with no longer common part drift past each other
 
@@ -151,12 +153,15 @@ def _queue(
     reserve_veh_s: float,
     leaving: np.ndarray,
     period_s: float,
+    is_free: bool,
 ) -> tuple:
     """Delay per vehicle, and its penalty for stops and spilling back. `leaving` gets the departures, of mean 1."""
     flow_veh_s, usual_veh_s = lane["flow_veh_s"], max(capacity.mean(), 1e-4)
-    capacity_veh_s = max(usual_veh_s + reserve_veh_s, 1e-4)
+    capacity_veh_s = max(usual_veh_s + reserve_veh_s - UNUSED_VEH / len(arriving), 0.5 * usual_veh_s)
     load = flow_veh_s / capacity_veh_s
     randomness = 8 * RANDOMNESS * load / (capacity_veh_s * period_s)
+    if is_free:  # greens follow the queues, until they reach their maximum
+        randomness *= min(1.0, FREE_RANDOMNESS + 2 * (1 - FREE_RANDOMNESS) * max(0.0, load - 0.5))
     overflow_s = period_s / 4 * (load - 1 + math.sqrt((load - 1) ** 2 + randomness))
     served = min(1.0, 0.99 * usual_veh_s / flow_veh_s)
     # A standing overflow leaves less room, but is not charged for twice.
@@ -200,6 +205,7 @@ def update(
         cycle_s, first, end = clocks[signal].cycle_s, first_lanes[signal], first_lanes[signal + 1]
         if not cycle_s:
             continue
+        is_free = clocks[signal].master == signal
         arriving, capacity, costs = np.empty((end - first, cycle_s)), np.empty(cycle_s), np.zeros(end - first)
         # Turns that give way can only be worked out once the streams against them are known.
         for opposed in (False, True):
@@ -218,7 +224,7 @@ def update(
                     reserve_veh_s += turn.share * reserves_s[signal, turn.link] / turn.headway_s
                 reserve_veh_s *= efficiency[number] * min(lane.flare_share, 1) / cycle_s
                 delay_s[number], penalty_s = _queue(
-                    lane, arriving[number - first], capacity, reserve_veh_s, leaving[number], period_s
+                    lane, arriving[number - first], capacity, reserve_veh_s, leaving[number], period_s, is_free
                 )
                 over_veh = max(0.0, delay_s[number] - lane.ceiling_s) * max(lane.flow_veh_s, LEAST_VOICE_VEH_S)
                 lost_veh = (delay_s[number] + penalty_s) * lane.flow_veh_s * lane.weight

@@ -23,7 +23,7 @@ from signalctl.xml_file import elements
 
 SAMPLE_S = 10
 LOSING_MARGIN = 0.05  # of the rival's whole delay
-_ROUTES = {
+ROUTES = {
     "vehroute-output": f"{OURS}routes.xml",
     "vehroute-output.exit-times": "true",
     "vehroute-output.last-route": "true",
@@ -62,26 +62,31 @@ def run_trial(scenario: Scenario, entry: Entry) -> Trial:
         programs = read_programs(config)
         cabinets = {id: (programs[id].cabinet or old, links) for id, (old, links) in site.network.cabinets.items()}
         site = replace(site, config=config, network=replace(site.network, cabinets=cabinets))
-        with ControlLoop(site, entry.seed, control="shipped", record=False, options=_ROUTES) as loop:
-            with loop.simulator.explained():
-                spent_veh_s = _race(loop, entry.rival)
-                api, finished = loop.simulator.api, loop.done
-                outside = [
-                    Journey(loop.time_s - api.vehicle.getDepartDelay(name), list(api.vehicle.getRoute(name)), [])
-                    for name in api.simulation.getPendingVehicles()
-                ]
-            classes = finish(loop)
-            figures, bus = trips_of(loop, classes), scenario.occupants.bus / scenario.occupants.car
-            trips, factors = {}, []
-            for row in (trip.attrib for trip in elements(loop.folder / f"{OURS}tripinfo.xml", ("tripinfo",))):
-                trips[row["id"]] = float(row["departDelay"]), bus if classes.get(row["vType"]) in BUSES else 1
-                factors.append(float(row["speedFactor"]))
-            speeds = Speeds(fmean(factors), min(pstdev(factors), 0.3 * fmean(factors))) if factors else Speeds()
-            journeys = chain(read_journeys(loop.folder / _ROUTES["vehroute-output"], trips), outside)
-            survey = survey_of(site, journeys, loop.time_s, speeds)
+        with ControlLoop(site, entry.seed, control="shipped", record=False, options=ROUTES) as loop:
+            return replace(surveyed(loop, entry.rival), wall_s=time.monotonic() - started_s)
+
+
+def surveyed(loop: ControlLoop, rival: Trial | None = None) -> Trial:
+    """Run a loop that was given the options `ROUTES`."""
+    with loop.simulator.explained():
+        spent_veh_s = _race(loop, rival)
+        api, finished = loop.simulator.api, loop.done
+        outside = [
+            Journey(loop.time_s - api.vehicle.getDepartDelay(name), list(api.vehicle.getRoute(name)), [])
+            for name in api.simulation.getPendingVehicles()
+        ]
+    classes, occupants = finish(loop), loop.site.scenario.occupants
+    figures, bus = trips_of(loop, classes), occupants.bus / occupants.car
+    trips, factors = {}, []
+    for row in (trip.attrib for trip in elements(loop.folder / f"{OURS}tripinfo.xml", ("tripinfo",))):
+        trips[row["id"]] = float(row["departDelay"]), bus if classes.get(row["vType"]) in BUSES else 1
+        factors.append(float(row["speedFactor"]))
+    speeds = Speeds(fmean(factors), min(pstdev(factors), 0.3 * fmean(factors))) if factors else Speeds()
+    journeys = chain(read_journeys(loop.folder / ROUTES["vehroute-output"], trips), outside)
+    survey = survey_of(loop.site, journeys, loop.time_s, speeds)
     delay_s = (figures["delay_s"] or 0) if finished else math.inf
     cost_s = (figures["person_delay_s"] or 0) + STOP_COST_S * (figures["stops"] or 0) if finished else math.inf
-    return Trial(delay_s, cost_s, figures["vehicles"], spent_veh_s, survey, time.monotonic() - started_s)
+    return Trial(delay_s, cost_s, figures["vehicles"], spent_veh_s, survey, loop.wall_s)
 
 
 def _race(loop: ControlLoop, rival: Trial | None) -> list[float]:
