@@ -97,7 +97,7 @@ def _sheets(retimed: Retimed) -> Iterator[Sheet]:
         if signal.id in junctions:
             name, junction = junctions[signal.id]
             streets = " and ".join(dict.fromkeys(each.street for each in junction.approaches.values() if each.street))
-            title, schedule = f"{name} ({streets})" if streets else name, junction.schedule
+            title, schedule = f"Signal {name}" + f" ({streets})" * bool(streets), junction.schedule
         yield Sheet(title, list(_by_phase(network.cabinets[signal.id][0], program, site.scored_from_s, schedule)))
 
 
@@ -108,7 +108,7 @@ def _by_phase(present: Cabinet, new: Cabinet, from_s: float, schedule: dict[str,
     for change in phase_sheets.changes(present, new, from_s):
         plan, table = change.plan, phase_sheets.splits(present.timing, new.timing, change)
         if plan.cycle:
-            main = " and ".join(map(str, new.timing.coordinated(plan)))
+            main = " or ".join(map(str, new.timing.coordinated(plan)))
             text = f"Cycle {plan.cycle:g} s. Offset {plan.offset:g} s, to {REFERENCES[plan.reference]} of phase {main}."
             text += f" Yield point: {plan.yield_point.replace('_', ' ')}." * (not plan.pretimed)
             table = table.drop(columns="max_green_s")

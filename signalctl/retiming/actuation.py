@@ -23,7 +23,7 @@ PERSON_VEH = 1 / 1.2
 SURE_PART = 0.5  # of the time that earlier phases leave on average: in some cycles they leave none
 FREE_ROUNDS = 5
 # A green that may last this many times its mean has all that it can use. More would only let a faulty loop waste time.
-AMPLE, IDLE_VEH_S = 1.6, 0.01
+AMPLE, IDLE_COST = 1.6, 0.01  # the cost is the delay to each vehicle for each second more
 
 
 class Lights(NamedTuple):
@@ -40,6 +40,8 @@ class _Green(NamedTuple):
     length_s: float
     """When the phase is served."""
     most_s: float
+    chance: float
+    """That it is called in a cycle."""
 
 
 class Actuation:
@@ -65,6 +67,7 @@ class Actuation:
         self.ratios = dict(zip(self._phases, (loads @ shares.T).max(axis=0, initial=0).tolist(), strict=True))
         """By phase: the flow ratio of its busiest lane."""
         self._flows_veh_s = dict(zip(self._phases, (flows_veh_s @ shares.T).sum(axis=0).tolist(), strict=True))
+        self._all_veh_s = flows_veh_s.sum()
         self._known: dict[RingTiming, Lights] = {}
 
     def lights(self, timing: RingTiming) -> Lights:
@@ -136,15 +139,15 @@ class Actuation:
                 together = [each[-1] for each in sides] if number == side[-1] else [number]
                 gap_s = self._until_gap_s(number, together) + OTHER_RING_S * (len(together) > 1)
                 chances[number], green_s = (1, most_s) if main else self._served(timing, number, most_s, gap_s, cycle_s)
-                greens[number] = _Green(time_s, green_s, max(most_s, green_s))
+                greens[number] = _Green(time_s, green_s, max(most_s, green_s), chances[number])
                 time_s += chances[number] * (green_s + change_s)
             crossed_s = max(crossed_s, time_s)
         for side in sides:
             # A green stays on until the barrier if it is the last, or if the one after it has no call.
             for number, stays in [(side[-1], 1.0), *((n, 1 - chances[later]) for n, later in pairwise(side[-2:]))]:
-                from_s, green_s, most_s = greens[number]
+                from_s, green_s, most_s, chance = greens[number]
                 green_s += stays * max(0, crossed_s - self._change_s[number] - from_s - green_s)
-                greens[number] = _Green(from_s, green_s, max(most_s, green_s))
+                greens[number] = _Green(from_s, green_s, max(most_s, green_s), chance)
         return crossed_s
 
     def _served(
@@ -169,7 +172,11 @@ class Actuation:
         return chance, green_s + (1 - no_walk) / max(chance, 0.01) * max(0, phase.crossing_s - green_s)
 
     def _painted(self, timing: RingTiming, cycle_s: int, greens: dict[int, _Green]) -> Lights:
-        starts_s, lengths_s, most_s = np.array([greens[number] for number in self._phases]).T
+        starts_s, lengths_s, most_s, chances = np.array([greens[number] for number in self._phases]).T
+        # In a cycle with no other call, the main street rests in green and is spared its yellow and red.
+        main = np.isin(list(self._phases), self._phasing.coordinated)
+        rest_s = main * chances * np.prod(1 - chances[~main]) * list(self._change_s.values())
+        lengths_s, most_s = lengths_s + rest_s, most_s + rest_s
         first = np.rint(starts_s).astype(np.int64)
         seconds = np.maximum(np.rint(starts_s + lengths_s).astype(np.int64) - first, 1)
         colours = np.empty((len(self._at_rest), cycle_s), np.int8)
@@ -185,7 +192,9 @@ class Actuation:
             )
             for number, split_s in timing.splits.items()
         )
-        return Lights(colours, (most_s - seconds) @ self._worth, PERSON_VEH * waiting + IDLE_VEH_S * idle_s)
+        return Lights(
+            colours, (most_s - seconds) @ self._worth, PERSON_VEH * waiting + IDLE_COST * self._all_veh_s * idle_s
+        )
 
 
 def _excess(mean: float, spread: float) -> float:

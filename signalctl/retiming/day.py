@@ -38,6 +38,7 @@ class Day:
         runs = {name: [p for p in run if p in self.spans_s] for name, run in plan_periods(whole.design).items()}
         self._runs = {name: run for name, run in runs.items() if run} or {"am": list(self.spans_s)}
 
+    @cached_property
     def windows(self) -> dict[str, list[str]]:
         """By the name of each plan to be made: the periods that it is tuned on."""
         if self._by_peak:
@@ -63,7 +64,11 @@ class Day:
         """By period: the plan to run, among those that were made for `windows`."""
         if self._by_peak:
             return {period: name for name, run in self._runs.items() for period in run}
-        _, rows = self._cheapest(self._costs(list(plans.values())))
+        costs = self._costs(list(plans.values()))
+        for row, name in enumerate(plans):
+            # On its own hour a plan has been proved in simulation, which counts for more than the model.
+            costs[row, np.isin(list(self.spans_s), self.windows.get(name, []))] = 0
+        _, rows = self._cheapest(costs)
         return {period: list(plans)[row] for period, row in zip(self.spans_s, rows, strict=True)}
 
     def vehicles(self, periods: Sequence[str]) -> float:

@@ -70,7 +70,7 @@ def settings(timing: Timing) -> pd.DataFrame:
         }
         for number, phase in sorted(timing.phases.items())
     ]
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows).astype({"walk_s": float, "ped_clearance_s": float})
 
 
 def splits(present: Timing, timing: Timing, change: Change) -> pd.DataFrame:
@@ -133,7 +133,7 @@ def to_check(present: Cabinet, new: Cabinet, from_s: float) -> list[str]:
             found.append(f"Phase {number} goes from {was} to {phase.recall} recall, so its loops must work.")
     for _, plan, old in changes(present, new, from_s):
         if old.pretimed and not plan.pretimed:
-            found.append("It is now pretimed. The new timing needs stop-line loops, and buttons at its crosswalks.")
+            found.append("At present it is pretimed. The new timing needs stop-line loops, and buttons for any walks.")
         for ring, was_ring in zip(new.timing.sequence(plan), present.timing.sequence(old), strict=True):
             turned = (side for side, was_side in zip(ring, was_ring, strict=True) if side != was_side)
             found += [f"Phase {side[0]} comes before phase {side[1]}, where it now follows." for side in turned]

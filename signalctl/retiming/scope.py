@@ -39,7 +39,7 @@ class DesignScope(Scope):
         assert site.scenario.design
         self._site, self._whole = site, completed(load_design(site.scenario.design), str(site.scenario.design))
         self._day = day = Day(site, self._whole, freedom)
-        windows = day.windows()
+        windows = day.windows
         # A peak with no traffic needs no search, unless that is all there is to refuse.
         self._windows = {name: periods for name, periods in windows.items() if day.vehicles(periods)} or windows
         self.problems = {}

@@ -138,6 +138,15 @@ def test_phases_come_and_go_and_a_signal_runs_free(tmp_path):
     assert len(set(codes)) == len(codes) == 9
 
 
+def test_a_free_signal_that_becomes_coordinated_gets_its_force_offs(tmp_path):
+    design, _ = read_utdf(ELM)
+    name, junction = next((name, each) for name, each in design.junctions.items() if each.plans["peak"].cycle)
+    plan = junction.plans["peak"].model_dump(mode="json") | {"force_off": "fixed", "pretimed": False}
+    write_utdf(edited(design, int(name), plans={"peak": {"force_off": "floating"}}), free := tmp_path / "free.csv", ELM)
+    write_utdf(edited(read_utdf(free)[0], int(name), plans={"peak": plan}), tmp_path / "plan.csv", free)
+    assert read_utdf(tmp_path / "plan.csv")[0].junctions[name].plans["peak"].force_off == "fixed"
+
+
 def test_a_shared_controller_is_filed_under_its_first_node(tmp_path):
     plan = {"cycle": 100, "offset": 3, "splits": {1: 55, 2: 25, 3: 20}, "pretimed": True}
     design = edited(read_utdf(ELM, ["3"])[0], 2, plans={"peak": plan})

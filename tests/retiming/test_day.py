@@ -23,9 +23,9 @@ def test_plans_change_when_the_traffic_does(designed):
     volumes = quarters(6, 8.5, {"EBT": 1000, "NBT": 200}) | quarters(8.5, 11, {"EBT": 200, "NBT": 1000})
     site, whole = designed({"A": {"approaches": APPROACHES, "volumes": volumes | quarters(11, 11.5, {"EBT": 0})}})
     day = Day(site, whole, Freedom(keep_pretimed=True, most_plans=5))
-    morning, later = day.windows().values()
+    morning, later = day.windows.values()
     assert max(morning) < "08:30" <= min(later)
-    assert len(Day(site, whole, Freedom(most_plans=1)).windows()) == 1
+    assert len(Day(site, whole, Freedom(most_plans=1)).windows) == 1
 
     [phasing] = Problem.of(site, Freedom(keep_pretimed=True), whole).sequences
     east = next(number for number, phase in phasing.phases.items() if "EBT" in phase.protects)
@@ -46,7 +46,7 @@ def test_a_schedule_and_the_plans_for_other_hours_stay(designed):
     timed = {"phases": PHASES, "plans": plans, "schedule": {"06:00": "day", "22:00": "night"}}
     volumes = {"am": {"EBT": 500, "NBT": 100}, "pm": {"EBT": 100, "NBT": 500}}
     site, whole = designed({"A": {"approaches": APPROACHES, "volumes": volumes, **timed}})
-    assert Day(site, whole, Freedom(most_plans=5)).windows() == {"am": ["am"], "pm": ["pm"]}
+    assert Day(site, whole, Freedom(most_plans=5)).windows == {"am": ["am"], "pm": ["pm"]}
     [phasing] = Problem.of(site, Freedom(), whole).sequences
     new = {name: (phasing.split(cycle_s, {2: 1, 4: 1}),) for name, cycle_s in (("am", 60), ("pm", 70))}
 

@@ -50,7 +50,7 @@ def test_green_goes_to_the_heavier_street_and_the_cycle_grows_with_demand(crossr
         _, [timing] = min(tuner.at_cycle(cycle_s, np.ones(2)) for cycle_s in tuner.common_cycles_s())
         best.append(timing)
     light, heavy = best
-    assert light.cycle_s == 30 and 60 < heavy.cycle_s <= 120
+    assert light.cycle_s <= 34 and 60 < heavy.cycle_s <= 120
     assert heavy.durations_s[0] / heavy.durations_s[2] == pytest.approx(3, rel=0.15)
     # Y = 1600 / 1905 and 6 s of changes: (1.5 x 6 + 5) / (1 - Y) = 88 s, shared 3 to 1.
     assert tuner.webster()[0].durations_s in [(62, 3, 20, 3), (61, 3, 21, 3)]

@@ -121,9 +121,11 @@ def _wiring(signal: Signal, name: str) -> Wiring:
 def write_timing(document: Document, node: int, new: Programmed, old: Programmed | None) -> None:
     """`old` is what the document holds now. A setting that is the same in both stays as the file has it."""
     old = old or Programmed({}, {}, (), {})
+    # An import reads force-offs only where they apply, so another control type may bring any to light.
+    always = INTERLOCKED | ({"InhibitMax"} if new.plan["Control Type"] != old.plan.get("Control Type") else set())
 
     def write(cell: Cell, value: Value, was: dict[str, Value]) -> None:
-        if cell.record in INTERLOCKED or cell.record not in was or was[cell.record] != value:
+        if cell.record in always or cell.record not in was or was[cell.record] != value:
             document[cell] = value
 
     for record, value in new.plan.items():
