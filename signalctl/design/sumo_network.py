@@ -154,8 +154,10 @@ def _connections(roads: Sequence[Road], east: int) -> Iterator[Element]:
             for rival in road.end.movements if movement.is_slip else ():
                 if not rival.is_slip and conflict(movement, rival):
                     yield element("prohibition", prohibitor=_way(rival), prohibited=_way(movement))
+            # netconvert would let a slip lane's traffic wait at the exit's crosswalk, in the lane that it yields to.
+            waiting_m = 0 if movement.is_slip else movement.waiting_m
             for link, pair in zip(_links(movement), movement.links, strict=True):
-                link.attrib |= element("", (), **movement.driving, contPos=movement.waiting_m).attrib
+                link.attrib |= element("", (), **movement.driving, contPos=waiting_m).attrib
                 if movement.waiting_m and abs(road.bend_deg(movement.target) - 90) < 45:
                     link.set("shape", _shape(_late_turn(movement, *pair), east))
                 yield link

@@ -188,3 +188,21 @@ def test_turns_into_a_long_link_keep_to_their_own_side(design):
     text = PAIR.replace("a: {", "a: {approaches: {EB: {lanes: [T, T, T]}}, ")
     movements = Layout(design(text)).places["a"].movements
     assert [[to for _, to in movements[name].links] for name in ("NBR", "SBL")] == [[0], [2]]
+
+
+@pytest.mark.parametrize(
+    ("side", "lanes", "kerbside", "exit_leg"), [("right", "T, R 50", "R", "SB"), ("left", "L 50, T", "L", "NB")]
+)
+def test_a_slip_lane_waits_clear_of_the_traffic_that_it_joins(design, drive, tmp_path, side, lanes, kerbside, exit_leg):
+    text = f"""
+units: metric
+drive_on: {side}
+junctions:
+  a:
+    approaches: {{WB: {{lanes: [{lanes}], channelised: yield}}, {exit_leg}: {{crosswalk: true}}}}
+    volumes: {{"07:00-07:10": {{WB{kerbside}: 300, WBT: 200, EBT: 200, NBT: 400, SBT: 400}}}}
+"""
+    options = ("--collision.check-junctions", "--collision-output", "collisions.xml")
+    passed, _ = drive(write_design(design(text), tmp_path), *options)
+    assert passed["a", f"WB{kerbside}"] > 30
+    assert "<collision " not in (tmp_path / "collisions.xml").read_text()
