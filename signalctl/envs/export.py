@@ -8,14 +8,18 @@ from stable_baselines3.common.vec_env import VecFrameStack, unwrap_vec_wrapper
 from torch import nn
 
 from signalctl.agents.perceptron import ACTIVATIONS
-from signalctl.agents.policy import Policy
+from signalctl.agents.policy import POLICY_FILE, Policy
 from signalctl.agents.views import VIEWS
 from signalctl.errors import InputError
+from signalctl.output import Kind, Output
 
 
 def save_policy(model: PPO | DQN, folder: str | Path) -> None:
     """Write the policy of a PPO or DQN model with an `MlpPolicy`, trained in one of our environments, for `--agent`."""
-    policy_of(model).save(Path(folder))
+    policy, output = policy_of(model), Output(Path(folder), Kind.POLICY)
+    output.check([POLICY_FILE])
+    with output.replacing() as draft:
+        policy.save(draft)
 
 
 def actor_layers(model: PPO | DQN) -> list[nn.Linear]:
@@ -33,8 +37,8 @@ def policy_of(model: PPO | DQN) -> Policy:
     if model.policy.features_extractor_class is not FlattenExtractor or activation not in ACTIVATIONS:
         raise InputError(f"a policy can be saved from an MlpPolicy with {' or '.join(ACTIVATIONS)} only")
     normalised = (scaler := model.get_vec_normalize_env()) and scaler.norm_obs
-    if callable(options.observation) or normalised or unwrap_vec_wrapper(model.env, VecFrameStack):
-        raise InputError("a policy on observations of your own cannot be saved; wrap the model in an Agent class")
+    if options.observation not in [*VIEWS] or normalised or unwrap_vec_wrapper(model.env, VecFrameStack):
+        raise InputError("a policy can be saved on `phases` or `lanes` as they are; give any other model to as_agent")
     arrays = {
         f"{number}.{name}": values.detach().cpu().numpy().copy()
         for number, layer in enumerate(actor_layers(model))

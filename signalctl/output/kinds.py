@@ -16,6 +16,7 @@ class Kind(StrEnum):
     RETIMING = "retiming"
     REPLAY = "replay"
     TRAINING = "training run"
+    POLICY = "saved policy"
     IMPORT = "scenario from an import"
     EVENTS = "set of events"
     SPLIT_EVENTS = "split of events"
@@ -30,6 +31,7 @@ _SUMO = rb"<\?xml[^>]*>\s+<!-- generated on [^\n]* by Eclipse SUMO"
 _PLAN = rb'<additional>\s+<tlLogic [^>]*-retimed"'
 _EVENTS = rb"event,time,gap,speed,leader_speed[\w,]*\r\n[^,]*-f\d+-\d+-\d+"
 _PNG = rb"\x89PNG.*Matplotlib"
+_POLICY = {"policy.safetensors": rb'.{8}\{"__metadata__"'}
 _TABLES = {
     "report.html": rb"<!doctype html>.*Content-Security-Policy.*default-src 'none'",
     "runs.csv": rb"scenario,[^\n]*agent,seed,status,",
@@ -57,11 +59,12 @@ _BEGINNINGS: dict[Kind, dict[str, bytes]] = {
     },
     Kind.STUDY: {".lock": b"$", **_TABLES},
     Kind.TRAINING: {
-        "policy.safetensors": rb'.{8}\{"__metadata__"',
+        **_POLICY,
         "result.json": _RESULT + rb'"method"',
         "learning-curve.csv": b"round,steps,minutes",
         "learning-curve.png": _PNG,
     },
+    Kind.POLICY: _POLICY,
     Kind.EVENTS: dict.fromkeys(("pairs.csv", "triples.csv"), _EVENTS),
     Kind.SPLIT_EVENTS: {f"{a}-{b}.csv": _EVENTS for a in ("pairs", "triples") for b in ("test", "train")},
     Kind.DRIVING_MODEL: {
@@ -88,6 +91,9 @@ def unrecorded(root: Path, kind: Kind) -> dict[str, str]:
             return {}
     # A retiming's folder looks like a study's too.
     if kind is Kind.STUDY and _matching(root, "timings.csv", _BEGINNINGS[Kind.RETIMING]["timings.csv"]):
+        return {}
+    # And a training run's like a saved policy's.
+    if kind is Kind.POLICY and any((root / name).exists() for name in ("checkpoint.safetensors", "learning-curve.csv")):
         return {}
     beginnings = _BEGINNINGS.get(kind, {}).items()
     if not beginnings or not _matching(root, *next(iter(beginnings))):
