@@ -42,4 +42,4 @@ def replay(
             f" made with signalctl {made_by.get('signalctl')} and SUMO {made_by.get('sumo')}; run it again to match.",
             file=sys.stderr,
         )
-    print(f"Saved in {out / job.FILE_NAME} ({(out / job.FILE_NAME).stat().st_size / 1e6:.1f} MB)")
+    print(f"Saved in {out / job.FILE_NAME} ({(out / job.FILE_NAME).stat().st_size / 1e3:,.0f} kB)")

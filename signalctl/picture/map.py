@@ -54,7 +54,7 @@ class Map:
         self._heads = streets.turn_heads if self._has_lanes else streets.approach_heads
         self._heads = [head for head in self._heads if view.shows(head.middle)]
         self._crossings = [own for own in streets.crossings if self._has_lanes and view.shows(own.strip.shape).any()]
-        self._bars = self._place_heads(streets)
+        self._bars = self._place_heads()
         self._paint_streets(streets)
         self.ground = Image.fromarray(self._canvas.pixels.copy())
         """What lies under the traffic. It may be written on."""
@@ -79,7 +79,7 @@ class Map:
             paint.fill(view.place(snapshot.walkers)[:, None] + corners, canvas.WALKER)
         return Image.fromarray(paint.pixels).convert("RGB")
 
-    def _place_heads(self, streets: Streets) -> np.ndarray:
+    def _place_heads(self) -> np.ndarray:
         view, heads = self.view, self._heads
         middles = view.place(np.reshape([head.middle for head in heads], (-1, 2)))
         along = np.reshape([head.heading for head in heads], (-1, 2)) @ view.turn
@@ -87,7 +87,7 @@ class Map:
             thick = np.full(len(heads), max(3.5, 1.3 * view.px_m))
             widths = np.array([head.width_m for head in heads]) * view.px_m
             return _boxes(middles + along * thick[:, None], along, thick, widths)
-        centres = view.place(np.reshape([streets.junctions[head.signal].centre for head in heads], (-1, 2)))
+        centres = view.place(np.reshape([head.junction for head in heads], (-1, 2)))
         back = np.maximum(0, HEAD_FROM_CENTRE_PX - ((centres - middles) * along).sum(axis=1))
         fronts = middles - along * (back[:, None] - 3) + _right_of(along) * 1.7 * self._aside_px
         return _boxes(fronts, along, np.full(len(heads), 3), np.full(len(heads), 7))

@@ -27,6 +27,8 @@ class Head(NamedTuple):
     middle: np.ndarray
     heading: np.ndarray
     width_m: float
+    junction: tuple[float, float]
+    """The centre of the one that it faces. A signal may have several."""
 
 
 class Crossing(NamedTuple):
@@ -94,7 +96,8 @@ def _head(ways: list[Connection]) -> Head:
     along = np.subtract(*lane.getShape()[:-3:-1])
     middle = np.mean([way.getFromLane().getShape()[-1] for way in ways], axis=0)
     links = [way.getTLLinkIndex() for way in ways]
-    return Head(ways[0].getTLSID(), links, middle, along / max(np.hypot(*along), 1e-9), lane.getWidth())
+    heading = along / max(np.hypot(*along), 1e-9)
+    return Head(ways[0].getTLSID(), links, middle, heading, lane.getWidth(), ways[0].getJunction().getCoord())
 
 
 def _turn_heads(ways: list[Connection]) -> list[Head]:

@@ -43,8 +43,10 @@ def chosen(folders: Sequence[Path], only: Sequence[str] = (), seed: int | None =
     """One or two runs, from runs' own folders or a study's."""
     if len(folders) > 2 or len(only) > 2:
         raise InputError("a replay shows one run, or two side by side")
-    if len(folders) == 1 and (folders[0] / "runs.csv").is_file():
-        return _of_study(folders[0], only, seed)
+    for study in (folder for folder in folders if (folder / "runs.csv").is_file()):
+        if len(folders) > 1:
+            raise InputError(f"{study}: holds many runs; give it alone, or give one of the folders under its runs/")
+        return _of_study(study, only, seed)
     runs = [StoredRun.read(folder) for folder in folders]
     if only or seed is not None:
         raise InputError(f"{folders[0]}: holds one run, so there is nothing for --show or --seed to choose")
@@ -81,11 +83,12 @@ def _finished(table: Path) -> "pd.DataFrame":
     import pandas as pd
 
     try:
-        runs = pd.read_csv(table, dtype=str, keep_default_na=False).query("folder != '' and delay_s != ''")
+        runs = pd.read_csv(table, dtype=str, keep_default_na=False)
+        runs = runs[(runs["folder"] != "") & (runs["delay_s"] != "")]
         keys = runs.loc[:, :"agent"]
         figures = runs.reindex(columns=["seed", "delay_s", "violations", "locked_up"]).apply(pd.to_numeric)
-    except (ValueError, KeyError, NameError) as error:
-        raise InputError(f"{table}: is not as a study wrote it ({error})") from None
+    except (ValueError, KeyError) as error:
+        raise InputError(f"{table}: must be as its study wrote it, with commas and all columns ({error})") from None
     if runs.empty:
         raise InputError(f"{table}: lists no finished run with traffic")
     # A label says only what tells the runs apart.
