@@ -6,12 +6,12 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from signalctl.design.offsets import best_step_s
+from signalctl.design.stages import Signal, ahead_and_right, left_turns, stage
 from signalctl.design.streets import Crossing, Node, Piece, Road
 from signalctl.design.sumo_files import element
 from signalctl.design.sumo_network import write_scenario
 from signalctl.design.traffic import Route, edges, flow, pedestrians, route_choice
 from signalctl.generators.lanes import connect
-from signalctl.generators.programs import Signal, ahead_and_right, left_turns, stage
 
 MAIN_M_S, SIDE_M_S = 13.89, 11.11
 BUS = element("vType", id="bus", vClass="bus")

@@ -1,4 +1,4 @@
-"""`signalctl import`: from a count sheet, a Synchro file or a map to a scenario."""
+"""`signalctl import`: from a count sheet, a Synchro file, a CityFlow data set or a map to a scenario."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,7 +9,9 @@ from signalctl.cli.import_output import show
 from signalctl.errors import InputError
 
 app = typer.Typer(
-    help="Make a scenario from a count sheet, a Synchro file or a map.", no_args_is_help=True, rich_markup_mode=None
+    help="Make a scenario from a count sheet, a Synchro file, a CityFlow data set or a map.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
 )
 
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Folder for scenario.yaml and its SUMO files.")]
@@ -113,6 +115,24 @@ def utdf(
     design, notes = read_utdf(file, junction or [])
     beside = {SOURCE: as_synchro_writes(file)}
     show(deliver(design, out, str(file), notes, beside=beside, simulate=run_shipped, full_check=full_check), out)
+
+
+@app.command()
+def cityflow(
+    roadnet: Annotated[Path, typer.Argument(help="CityFlow's road network, as JSON.")],
+    flow: Annotated[Path, typer.Argument(help="Its flow file.")],
+    out: Out = Path("imported"),
+    minutes: Annotated[
+        int | None, typer.Option(min=1, max=10_080, help="End the flows here. Default: all; 60 for endless ones.")
+    ] = None,
+    phases: Annotated[
+        int | None, typer.Option(min=2, help="Keep only each signal's first green phases, as many papers keep 4.")
+    ] = None,
+) -> None:
+    """Build the roads, signals and vehicles of a CityFlow data set, such as Jinan, Hangzhou or New York."""
+    from signalctl.importers.cityflow import import_cityflow
+
+    show(import_cityflow(roadnet, flow, out, minutes and minutes * 60, phases), out)
 
 
 @app.command()

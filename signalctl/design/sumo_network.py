@@ -150,6 +150,8 @@ def _connections(roads: Sequence[Road], east: int) -> Iterator[Element]:
                     "connection", from_=before, to=after, fromLane=feeder + road.sidewalk, toLane=lane + road.sidewalk
                 )
             lanes = wider
+        if road.end.movements and not road.movements:  # Or else netconvert would make some up.
+            yield element("connection", from_=road.edges[-1])
         for movement in road.movements:
             for rival in road.end.movements if movement.is_slip else ():
                 if not rival.is_slip and conflict(movement, rival):

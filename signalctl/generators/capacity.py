@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from signalctl.design import capacity
+from signalctl.design.stages import Signal, Stage
 from signalctl.design.streets import Movement, Stream, conflict
-from signalctl.generators.programs import Signal, Stage
 
 DISCHARGE_SPEED_M_S = {"straight": 11.0, "left": 7.0, "right": 6.0, "back": 3.5}
 START_UP_LOSS_S = 1.0

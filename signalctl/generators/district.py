@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 
 from signalctl.design import webster
 from signalctl.design.offsets import PLATOON_SPEED, best_step_s
+from signalctl.design.stages import Signal
 from signalctl.design.streets import JUNCTION_REACH_M, Movement, Node, Road
 from signalctl.design.sumo_files import element
 from signalctl.design.sumo_network import write_scenario
@@ -16,7 +17,6 @@ from signalctl.design.traffic import edges, pedestrians
 from signalctl.generators.capacity import Flows, Following, best_split
 from signalctl.generators.district_streets import District
 from signalctl.generators.draws import Draws
-from signalctl.generators.programs import Signal
 from signalctl.generators.random_scenario import SATURATION
 from signalctl.generators.random_signals import random_signals
 from signalctl.generators.random_traffic import Demand, arrivals, flows_of, random_demand, random_fleet, scaled

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from signalctl.design.stages import Signal, ahead_and_right, left_turns, stage
 from signalctl.design.streets import Node, Road
 from signalctl.design.sumo_network import write_scenario
 from signalctl.design.traffic import Route, flow, route_choice
 from signalctl.generators.lanes import connect
-from signalctl.generators.programs import Signal, ahead_and_right, left_turns, stage
 from signalctl.generators.recipes import Built, GridRecipe
 
 SPEED_M_S, PLATOON_SPEED_M_S = 13.89, 12.0

@@ -2,9 +2,9 @@
 
 from itertools import combinations, zip_longest
 
+from signalctl.design.stages import Signal, Stage, ahead_and_right, left_turns, stage
 from signalctl.design.streets import Movement, Node, Road, Stream, conflict
 from signalctl.generators.draws import Draws
-from signalctl.generators.programs import Signal, Stage, ahead_and_right, left_turns, stage
 
 OPPOSITE_WITHIN_DEG = 40
 JOINED_WITHIN_M = 85

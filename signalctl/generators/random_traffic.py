@@ -7,12 +7,12 @@ from itertools import pairwise
 from statistics import geometric_mean
 from xml.etree.ElementTree import Element
 
+from signalctl.design.stages import Signal, left_turns
 from signalctl.design.streets import Movement, Node, Road
 from signalctl.design.sumo_files import element
 from signalctl.design.traffic import flow, route_choice
 from signalctl.generators.capacity import Flows, Following, best_split, yielding_share
 from signalctl.generators.draws import Draws
-from signalctl.generators.programs import Signal, left_turns
 from signalctl.generators.random_streets import JUNCTION_WIDTH_M, SIDE_STREET_PRIORITY
 
 FLEET = "fleet"

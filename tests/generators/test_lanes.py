@@ -1,9 +1,9 @@
 import pytest
 
+from signalctl.design.stages import Signal, stage
 from signalctl.design.streets import Node, Road, conflict
 from signalctl.generators.capacity import Following, best_split
 from signalctl.generators.lanes import connect
-from signalctl.generators.programs import Signal, stage
 
 
 def crossroads(lanes=1, **reserved):
