@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING, Any, Literal
 from signalctl.errors import InputError, SignalctlError
 from signalctl.scenario.spec import Scenario, load
 from signalctl.study import jobs, plan
-from signalctl.study.study_file import read_study
+from signalctl.study.study_file import is_experiment, read_study
 from signalctl.workers.pool import Workers
 
 if TYPE_CHECKING:
+    from signalctl.experiment.results import ExperimentResults
     from signalctl.study.results import Results
 
 Agent = plan.Contender | Path
@@ -82,9 +83,19 @@ def batch(
     cluster: str | None = None,
     reuse: bool = False,
     values: Mapping[str, Any] | None = None,
-) -> "Results":
-    """Run a study file's scenarios x agents x seeds x swept settings. Otherwise as `compare`."""
-    return _run_study(read_study(Path(study), overrides, reuse), out, workers, cluster, values)
+) -> "Results | ExperimentResults":
+    """Run a study file's scenarios x agents x seeds x swept settings. Otherwise as `compare`.
+
+    A file with `methods` trains them first. Its results have `runs`, `summary`, `policies` and `curves`.
+    """
+    if not is_experiment(path := Path(study)):
+        return _run_study(read_study(path, overrides, reuse), out, workers, cluster, values)
+    from signalctl.experiment.job import run_experiment
+    from signalctl.experiment.plan import read_experiment
+
+    results = run_experiment(read_experiment(path, overrides, reuse, values), _folder(out), workers, cluster)
+    _tell_of_failures(results)
+    return results
 
 
 def _run_study(
@@ -98,13 +109,21 @@ def _run_study(
     from signalctl.study.engine import run_study
 
     report = partial(write_report, values=Values.of(values))
+    results = run_study(study, _folder(out), workers, cluster, report=report, meanwhile=preload)
+    _tell_of_failures(results, stacklevel=4)
+    return results
+
+
+def _folder(out: str | Path | None) -> Path:
     if out is None:
         out = tempfile.mkdtemp(prefix="signalctl-")
         atexit.register(shutil.rmtree, out, ignore_errors=True)
-    results = run_study(study, Path(out), workers, cluster, report=report, meanwhile=preload)
+    return Path(out)
+
+
+def _tell_of_failures(results: "Results | ExperimentResults", stacklevel: int = 3) -> None:
     if failed := len(results.failures):
-        message = f"{failed} of {len(study)} runs failed, the first with: {results.failures.error.iloc[0]}"
-        if failed == len(study):
+        message = f"{failed} of {len(results.runs)} runs failed, the first with: {results.failures.error.iloc[0]}"
+        if failed == len(results.runs):
             raise SignalctlError(message)
-        warnings.warn(message, stacklevel=3)
-    return results
+        warnings.warn(message, stacklevel=stacklevel)

@@ -20,7 +20,8 @@ from signalctl.files import file_digest
 PACKAGE = Path(__file__).parent
 # These cannot change an episode, or count among its inputs.
 _BYSTANDERS = tuple(
-    PACKAGE / name for name in ("cli", "report", "picture", "replay", "bundled/scenarios", "bundled/networks")
+    PACKAGE / name
+    for name in ("cli", "experiment", "report", "picture", "replay", "bundled/scenarios", "bundled/networks")
 )
 _LIBRARIES = (PACKAGE, Path(os.__file__).parent, *site.getsitepackages(), site.getusersitepackages())
 _INSTALLED = tuple(f"{folder}/" for folder in (*_LIBRARIES, "/proc", "/sys", "/dev", "/etc", "/usr/share"))

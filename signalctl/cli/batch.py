@@ -10,7 +10,9 @@ from signalctl.cli.options import End, Out, Settings, overrides_from
 
 
 def batch(
-    file: Annotated[Path, typer.Argument(metavar="STUDY.yaml", help="Lists scenarios, agents, seeds and a sweep.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="STUDY.yaml", help="Scenarios, agents, seeds, a sweep, methods to train.")
+    ],
     settings: Settings = None,
     end: End = None,
     out: Out = Path("results/batch"),
@@ -21,9 +23,15 @@ def batch(
     as_json: AsJson = False,
 ) -> None:
     """Run a study unattended; the same command resumes it."""
-    from signalctl.study.study_file import read_study
+    from signalctl.study.study_file import is_experiment, read_study
 
-    study = read_study(file, overrides_from(settings, end), reuse)
+    overrides = overrides_from(settings, end)
+    if is_experiment(file):
+        from signalctl.cli.experiment_output import train_and_print
+        from signalctl.experiment.plan import read_experiment
+
+        return train_and_print(read_experiment(file, overrides, reuse, values), out, workers, cluster, as_json)
+    study = read_study(file, overrides, reuse)
     from signalctl.cli.study_output import run_and_print
 
     run_and_print(study, out, workers, cluster, as_json, values)

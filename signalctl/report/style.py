@@ -2,7 +2,8 @@
 
 import io
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, ParamSpec
 
@@ -50,16 +51,23 @@ _SETTINGS: Any = {
 }
 
 
+@contextmanager
+def our_style() -> Iterator[None]:
+    """Whatever the user's own Matplotlib settings."""
+    with matplotlib.rc_context(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # a browser sets the text, in its own fonts
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(_SETTINGS)
+        yield
+
+
 def as_svg(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Markup]:
-    """Draw in our style, whatever the user's own Matplotlib settings, and give the figure as inline SVG."""
+    """Draw in our style, and give the figure as inline SVG."""
 
     @wraps(draw)
     def drawn(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Markup:
         svg = io.StringIO()
-        with matplotlib.rc_context(), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph")  # the browser sets the text, in its own fonts
-            matplotlib.rcdefaults()
-            matplotlib.rcParams.update(_SETTINGS)
+        with our_style():
             metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
             # `savefig` would draw everything twice.
             FigureCanvasSVG(draw(*arguments, **keywords)).print_svg(svg, metadata=metadata)

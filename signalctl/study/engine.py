@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,9 @@ class Progress:
 
     def waiting(self, out: Path) -> None:
         """Another study is using the folder."""
+
+    def training(self, total: int, reused: int, workers: int) -> None:
+        """An experiment's policies come before its runs, and each is reported as `ended` too."""
 
     def started(self, total: int, reused: int, workers: int) -> None: ...
 
@@ -115,14 +118,10 @@ def all_runs(
 ) -> Iterator[Results]:
     """Store each run that is missing, and hold the folder while the caller writes up the results."""
     store, out = Store(output), output.root
-    sys.path.extend(folder for folder in study.import_path if folder not in sys.path)
     new_workers = partial(Workers, workers, fresh=True, preload=jobs.preload_recorder, timeout_s=study.timeout_s)
     with ExitStack() as stack:
         pool = stack.enter_context(Workers(fresh=True, preload=jobs.preload) if cluster else new_workers())
-        try:
-            slots = _checked_slots(study, pool)
-        except WorkerLost as error:
-            raise SignalctlError(f"loading the scenarios and agents failed: {error}") from None
+        slots = _checked_slots(study, pool)
         if cluster:
             pool.close()
             files = {file for slot in slots for inputs in slot.inputs for file in inputs.files}
@@ -137,7 +136,7 @@ def all_runs(
             if result := store.result(slot.folder):
                 slot.record(result)
         missing = [slot for slot in slots if not slot.figures]
-        sure = foreseen(study)
+        sure = foreseen(study) if study.drawn else set()
         for slot in missing:
             slot.details = (slot.case.label, slot.seed) in sure
         progress.started(len(slots), len(slots) - len(missing), pool.count)
@@ -151,39 +150,51 @@ def all_runs(
             raise InputError(slots[0].error)
         results = analyse((slot.row() for slot in slots), list(study.cases[0].columns), out, len(slots) - len(missing))
         results = against_the_first(results) if study.alternatives else results
-        drawn = [slots[row] for runs in recorded_runs(results.side_by_side).values() for row in runs.index]
-        _add_details(study, drawn, pool, out, progress)
+        if study.drawn:
+            drawn = [slots[row] for runs in recorded_runs(results.side_by_side).values() for row in runs.index]
+            _add_details(study, drawn, pool, out, progress)
         pool.close()
         yield results
 
 
-def _checked_slots(study: Study, pool: Workers) -> list[_Slot]:
-    agents = list(study.agents.values())
+def checked_inputs(study: Study, pool: Workers) -> tuple[list[jobs.Inputs], dict[int, jobs.Inputs]]:
+    """Of each case, and of each agent by its `id`, since it may have no hash, once all are found fit to run."""
+    sys.path.extend(folder for folder in study.import_path if folder not in sys.path)
+    contenders = [list(study.agents_of(case).values()) for case in study.cases]
+    agents = {id(agent): agent for agent in chain(*contenders)}
     # As one map, so that workers start side by side. A case's check also finds a bad agent, and says more about it.
-    calls = [partial(jobs.checked_case, agents, case) for case in study.cases]
-    calls += [partial(jobs.agent_inputs, agent) for agent in agents]
+    calls = [partial(jobs.checked_case, *pair) for pair in zip(contenders, study.cases, strict=True)]
+    calls += [partial(jobs.agent_inputs, agent) for agent in agents.values()]
     ended = {}
-    for outcome in pool.outcomes(operator.call, calls):
-        if outcome.error and outcome.index < len(study.cases):
-            raise outcome.error
-        ended[outcome.index] = outcome
-    for error in (outcome.error for outcome in ended.values() if outcome.error):
-        raise error
+    try:
+        for outcome in pool.outcomes(operator.call, calls):
+            if outcome.error and outcome.index < len(study.cases):
+                raise outcome.error
+            ended[outcome.index] = outcome
+        for error in (outcome.error for outcome in ended.values() if outcome.error):
+            raise error
+    except WorkerLost as error:
+        raise SignalctlError(f"loading the scenarios and agents failed: {error}") from None
     inputs = [ended[index].value for index in range(len(calls))]
-    case_inputs, agent_inputs = inputs[: len(study.cases)], inputs[len(study.cases) :]
+    return inputs[: len(study.cases)], dict(zip(agents, inputs[len(study.cases) :], strict=True))
+
+
+def _checked_slots(study: Study, pool: Workers) -> list[_Slot]:
+    case_inputs, agent_inputs = checked_inputs(study, pool)
     code = code_digest()
     slots = []
-    cases, contenders = zip(study.cases, case_inputs, strict=True), zip(study.agents, agent_inputs, strict=True)
-    for (case, of_case), (agent, of_agent), seed in product(cases, contenders, study.seeds):
-        identity = digest(code, of_case.digest, of_agent.digest, study.backend)
-        slots.append(_Slot(case, agent, seed, (of_case, of_agent), identity))
+    for case, of_case in zip(study.cases, case_inputs, strict=True):
+        for (label, agent), seed in product(study.agents_of(case).items(), study.seeds):
+            identity = digest(code, of_case.digest, agent_inputs[id(agent)].digest, study.backend)
+            slots.append(_Slot(case, label, seed, (of_case, agent_inputs[id(agent)]), identity))
     return slots
 
 
 def _runs(study: Study, slots: list[_Slot]) -> Iterator[jobs.Run]:
     for slot in slots:
         files = tuple(file for inputs in slot.inputs for file in inputs.files)
-        yield jobs.Run(slot.case.scenario, study.agents[slot.agent], slot.seed, study.backend, files, slot.details)
+        agent = study.agents_of(slot.case)[slot.agent]
+        yield jobs.Run(slot.case.scenario, agent, slot.seed, study.backend, files, slot.details)
 
 
 def _add_details(study: Study, drawn: list[_Slot], pool: Workers, out: Path, progress: Progress) -> None:

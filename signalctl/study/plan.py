@@ -27,16 +27,21 @@ class Case:
 
     scenario: Scenario
     settings: Mapping[str, Any] = field(default_factory=dict)
+    policies: Mapping[str, Contender] = field(default_factory=dict)
+    """Agents for this case alone, by label, such as those that were trained on it."""
 
     @property
     def columns(self) -> dict[str, Any]:
         """What tells this case from the others in a table."""
-        cells = {k: v if isinstance(v, str | float | int) else json.dumps(v) for k, v in self.settings.items()}
-        return {"scenario": self.scenario.name} | cells
+        return {"scenario": self.scenario.name} | cells(self.settings)
 
     @property
     def label(self) -> str:
         return case_label(self.columns)
+
+
+def cells(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: v if isinstance(v, str | float | int) else json.dumps(v) for key, v in settings.items()}
 
 
 def case_label(columns: Mapping[str, Any]) -> str:
@@ -57,6 +62,8 @@ class Study:
     """Whether stored runs of the user's own agents count, as those of built-in agents and policies always do."""
     alternatives: bool = False
     """Whether the cases are compared with the first."""
+    drawn: bool = True
+    """Whether some runs are recorded in detail, for a report."""
 
     def __post_init__(self) -> None:
         check_size(len(self.cases), len(self.agents), len(self.seeds))
@@ -67,7 +74,10 @@ class Study:
             raise InputError("the time limit of an episode must be above 0")
 
     def __len__(self) -> int:
-        return len(self.cases) * len(self.agents) * len(self.seeds)
+        return sum(len(self.agents_of(case)) for case in self.cases) * len(self.seeds)
+
+    def agents_of(self, case: Case) -> dict[str, Contender]:
+        return {**self.agents, **case.policies}
 
 
 def comparison(

@@ -86,7 +86,7 @@ class Results:
 
     def cases(self, table: pd.DataFrame) -> dict[str, pd.DataFrame]:
         """Split `runs`, `summary` or `differences` by the case's label."""
-        return _by_case(table, self.case_columns)
+        return by_case(table, self.case_columns)
 
     def write(self, into: Path | None = None) -> None:
         into = into or self.out
@@ -116,7 +116,7 @@ class Results:
         return "\n".join([self.summary[columns].round(2).to_string(index=False), *self.notes, self.verdict])
 
 
-def _by_case(table: pd.DataFrame, case_columns: list[str]) -> dict[str, pd.DataFrame]:
+def by_case(table: pd.DataFrame, case_columns: list[str]) -> dict[str, pd.DataFrame]:
     groups = table.groupby(case_columns, sort=False)
     return {case_label(dict(zip(case_columns, key, strict=True))): group for key, group in groups}
 
@@ -140,7 +140,7 @@ def analyse(rows: Iterable[dict[str, Any]], case_columns: list[str], out: Path, 
     summary = summarise(runs, [*case_columns, "agent"], [name for name in figures if name != "locked_up"])
     summary["sensing"] = runs.drop_duplicates([*case_columns, "agent"]).sensing.to_numpy()
     verdicts, differences = {}, []
-    for label, case in _by_case(runs, case_columns).items():
+    for label, case in by_case(runs, case_columns).items():
         pairs = paired_differences(case)
         verdicts[label] = judge(case, pairs)
         differences.append(case[case_columns].head(1).merge(pairs, how="cross"))

@@ -19,9 +19,10 @@ TABLES = (
 )
 
 
-def run_folder(scenario: str, agent: str, seed: int, identity: str) -> str:
+def run_folder(scenario: str, agent: str, seed: int, identity: str, kind: str = "runs") -> str:
+    """`kind` is the folder that holds all such folders."""
     scenario, agent = (re.sub(r"[^\w-]+", "_", name)[-60:] or "_" for name in (scenario, agent))
-    return f"runs/{scenario}/{agent}/seed-{seed}-{identity[:16]}"
+    return f"{kind}/{scenario}/{agent}/seed-{seed}-{identity[:16]}"
 
 
 class Store:

@@ -86,7 +86,7 @@ def train(
     """
     out, learner_class = Path(out), learner_of(method)
     budget = Budget(minutes, steps, rounds) if (minutes, steps, rounds) != (None,) * 3 else Budget(DEFAULT_MINUTES)
-    settings, start = _settings(method, learner_class, options or {}), _start(method, start_from)
+    settings, start = settings_of(method, options or {}), start_of(method, start_from)
     if (out / POLICY_FILE).exists() and not (out / CHECKPOINT_FILE).exists():
         raise InputError(f"{out}: already holds a policy; give another folder")
     output = Output(out, Kind.TRAINING)
@@ -253,7 +253,8 @@ def _defining(scenario: Scenario) -> dict[str, Any]:
     return scenario.model_dump(mode="json", exclude={"sumocfg", "design", "description"})
 
 
-def _settings(method: str, learner_class: type[Learner], options: Mapping[str, Any]) -> Settings:
+def settings_of(method: str, options: Mapping[str, Any]) -> Settings:
+    learner_class = learner_of(method)
     try:
         return learner_class.settings_class.model_validate(options)
     except ValidationError as error:
@@ -261,7 +262,7 @@ def _settings(method: str, learner_class: type[Learner], options: Mapping[str, A
         raise InputError(f"options of {method}: {describe(error)} (it has {known})") from None
 
 
-def _start(method: str, source: str | Path | None) -> Policy | None:
+def start_of(method: str, source: str | Path | None) -> Policy | None:
     if source is None:
         return None
     start = find_agent(str(source))
