@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from signalctl.retiming.model import Model, Traffic
+from signalctl.retiming.model import Model
 from signalctl.retiming.plan import Plan
 from signalctl.retiming.survey import Survey
+from signalctl.retiming.traffic import Traffic
 
 EFFICIENCIES = np.geomspace(0.25, 1.4, 36)
 OTHER_DELAYS_S = np.array([0, 3, 8, 16, 32, 64])

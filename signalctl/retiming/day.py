@@ -13,10 +13,11 @@ from signalctl.design.demand import Demand
 from signalctl.design.drivers import DRIVER
 from signalctl.design.plans import plan_periods
 from signalctl.episode.loop import Site
-from signalctl.retiming.model import Model, Traffic
+from signalctl.retiming.model import Model
 from signalctl.retiming.plan import Plan
 from signalctl.retiming.problem import Freedom, Problem
 from signalctl.retiming.survey import Journey, Speeds, survey_of
+from signalctl.retiming.traffic import Traffic
 from signalctl.retiming.tuning import Tuner
 
 HOUR_S = 3600
@@ -49,12 +50,12 @@ class Day:
             for period in run:
                 hours += [[]] * (self.length_s(hours[-1]) >= HOUR_S)
                 hours[-1].append(period)
-        models = {at: model for at, hour in enumerate(hours) if (model := self._model(hour))}
+        models = {at: model for at, hour in enumerate(hours) if (model := self.model(hour))}
         if not models:
             return dict([next(iter(self._runs.items()))])
         plans = []
         for model in models.values():
-            tuner = Tuner(model, self._problem.sequences, self._freedom.shortest_cycle_s)
+            tuner = Tuner(model, self.problem.sequences, self._freedom.shortest_cycle_s)
             efficiency = np.ones(len(model.lanes))
             plans.append(tuner.by_group([plan for _, plan in tuner.ranked(efficiency)], efficiency))
         chosen = [hours[list(models)[at]] for at in self._worthwhile(self._costs(plans))]
@@ -124,9 +125,9 @@ class Day:
 
     @cached_property
     def _models(self) -> list[Model | None]:
-        return [self._model([period]) for period in self.spans_s]
+        return [self.model([period]) for period in self.spans_s]
 
-    def _model(self, periods: Sequence[str]) -> Model | None:
+    def model(self, periods: Sequence[str]) -> Model | None:
         """Of an hour at these periods' mean volumes, if any vehicle passes a signal."""
         scale = self._site.scenario.demand_scale / self.length_s(periods)
         journeys = (
@@ -136,10 +137,10 @@ class Day:
         )
         survey = survey_of(self._site, journeys, 0, Speeds(1, DRIVER["speedDev"]))
         survey.period_s = HOUR_S
-        return Model(self._site.network, survey, self._problem.stated) if survey.vehicles else None
+        return Model(self._site.network, survey, self.problem.stated) if survey.vehicles else None
 
     @cached_property
-    def _problem(self) -> Problem:
+    def problem(self) -> Problem:
         return Problem.of(self._site, self._freedom, self._whole)
 
     @cached_property

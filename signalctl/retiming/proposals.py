@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from signalctl.retiming.calibration import Calibration
-from signalctl.retiming.model import Model, Traffic
+from signalctl.retiming.model import Model
 from signalctl.retiming.plan import Plan
 from signalctl.retiming.problem import Choices
 from signalctl.retiming.rings import RingTiming
 from signalctl.retiming.survey import Survey
+from signalctl.retiming.traffic import Traffic
 from signalctl.retiming.tuning import Tuner
 
 FINISHED_CYCLES, CYCLES_RETRIED = 3, 2

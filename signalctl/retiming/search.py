@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from signalctl.errors import InputError
 from signalctl.retiming.fairness import ceilings_s, sacrifice_s
-from signalctl.retiming.model import Model, Traffic
+from signalctl.retiming.model import Model
 from signalctl.retiming.plan import Plan
 from signalctl.retiming.problem import Problem
 from signalctl.retiming.proposals import Proposer
+from signalctl.retiming.traffic import Traffic
 from signalctl.retiming.trial import Entry, Trial, run_trial
 from signalctl.workers.pool import Workers
 

@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from signalctl.design import webster
 from signalctl.retiming.groups import along_platoons, branches, groups_of, sections
-from signalctl.retiming.model import Model, Traffic
+from signalctl.retiming.model import Model
 from signalctl.retiming.plan import AnyTiming, Plan, Timing, split
 from signalctl.retiming.problem import Choices
 from signalctl.retiming.rings import Phasing, RingTiming
+from signalctl.retiming.traffic import Traffic
 
 MOST_CYCLES, CYCLE_RATIO = 12, 1.06  # the common cycles that are tried, and the least ratio between two
 OFFSETS_TRIED = 8
@@ -39,6 +40,10 @@ class Tuner:
             for own in sequences
         ]
         self.may_run_free = [at for at, own in enumerate(sequences) if isinstance(own, Phasing) and own.may_run_free]
+        self._needed_s = max(s for at, s in enumerate([*self._least_s, 0]) if at not in self.may_run_free)
+        # In whole seconds, a controller's least splits may add up to a little more than its present cycle.
+        for at in (at for at, own in enumerate(sequences) if isinstance(own, Phasing)):
+            self._longest_s[at] = max(self._longest_s[at], self._needed_s)
         self.groups = groups_of(len(sequences), model.close)
         tree = along_platoons(model.between_veh_s)
         self._order, self._sections = list(tree), sections(tree, self.groups)[:MOST_SECTIONS]
@@ -57,8 +62,7 @@ class Tuner:
     def common_cycles_s(self) -> list[int]:
         """Even, so that a quiet signal can run two cycles in one. Those that suit few signals are left out."""
         top_s = median_low(self._longest_s)
-        needed_s = max(least_s for at, least_s in enumerate([*self._least_s, 0]) if at not in self.may_run_free)
-        bottom_s = min(max(self._shortest_s, needed_s, sorted(self._least_s)[len(self._least_s) // 4]), top_s)
+        bottom_s = min(max(self._shortest_s, self._needed_s, sorted(self._least_s)[len(self._least_s) // 4]), top_s)
         count = min(MOST_CYCLES, 1 + math.floor(math.log(top_s / bottom_s, CYCLE_RATIO)))
         return sorted({min(2 * math.ceil(s / 2 - 1e-6), top_s) for s in np.geomspace(top_s, bottom_s, count)})
 
@@ -136,17 +140,22 @@ class Tuner:
         self._choose(traffic, signal, cycles_s, STEPS_S)
 
     def rescaled(self, plan: Plan, ratio: float = 1, signals: Collection[int] | None = None) -> Plan:
-        """The plan with the cycles of these signals' groups longer or shorter, as far as the limits allow."""
+        """The plan with the cycles of these signals' groups longer or shorter, as far as the limits allow.
+
+        A controller that cannot fit the longest cycle of its group runs free.
+        """
         timings = list(plan)
         for group in {self.groups[signal] for signal in signals or range(len(plan))}:
             in_step = [signal for signal in group if not plan[signal].free]
+            longest_s = min((self._longest_s[signal] for signal in in_step), default=0)
+            in_step = [at for at in in_step if at not in self.may_run_free or self._least_s[at] <= longest_s]
             was_s = max((plan[signal].cycle_s for signal in in_step), default=0)
             least_s = max([self._shortest_s, *(plan[signal].sequence.least_cycle_s for signal in in_step)])
-            longest_s = min((self._longest_s[signal] for signal in in_step), default=0)
             cycle_s = min(max(2 * round(was_s * ratio / 2), least_s), max(longest_s, least_s))
             for signal in group:
                 old, own_s = plan[signal], min(cycle_s, self._longest_s[signal])
-                if old.free:
+                if isinstance(old, RingTiming) and signal not in in_step:
+                    old = old._replace(free=True)
                     own_s = min(old.cycle_s, self._longest_s[signal])
                 elif old.cycle_s < 0.7 * was_s and cycle_s % 2 == 0:
                     own_s = cycle_s // 2 if cycle_s // 2 >= max(self._shortest_s, old.sequence.least_cycle_s) else own_s

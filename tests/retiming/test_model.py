@@ -3,10 +3,11 @@ import pytest
 
 from signalctl.episode.loop import Site
 from signalctl.retiming.calibration import Calibration
-from signalctl.retiming.model import Model, Traffic
+from signalctl.retiming.model import Model
 from signalctl.retiming.plan import Timing, present_timing
 from signalctl.retiming.sequences import sequences_of
 from signalctl.retiming.survey import Journey, Speeds, Survey, survey_of
+from signalctl.retiming.traffic import Traffic
 from signalctl.retiming.trial import Entry, run_trial
 from signalctl.retiming.tuning import Tuner
 from signalctl.scenario.spec import load

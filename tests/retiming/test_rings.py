@@ -4,7 +4,9 @@ import pytest
 
 from signalctl.design.cycle import lay_out
 from signalctl.design.timing import Timing
+from signalctl.retiming.day import Day
 from signalctl.retiming.problem import Freedom, Problem
+from signalctl.retiming.tuning import Tuner
 
 LANES = {"lanes": ["L 60", "T", "TR"], "crosswalk": True}
 VOLUMES = {"am": {heading + turn: 100 for heading in ("NB", "SB", "EB", "WB") for turn in "LTR"}}
@@ -57,3 +59,24 @@ def test_a_split_that_is_already_under_its_walk_gets_no_shorter(designed):
     plans = {"am": {"cycle": 90, "splits": {2: 65, 4: 25}}}
     found = phasing(designed, "permitted", "permitted", phases=phases, plans=plans)
     assert found.split(90, {2: 1, 4: 0}).splits == {2: 65, 4: 25}
+
+
+@pytest.mark.parametrize(("keep_pretimed", "cycles_s"), [(False, {120}), (True, {121})])
+def test_splits_that_outgrow_the_cycle_in_whole_seconds_leave_no_signal_out_of_step(designed, keep_pretimed, cycles_s):
+    def junction(east_m, approaches, least_s):
+        phases = {2: {"protects": "EBT, WBT", "min_split": least_s}, 4: {"protects": "NBT", "min_split": least_s - 1}}
+        return {
+            "at": [east_m, 0],
+            "approaches": {heading: {"lanes": ["T"]} | approaches.get(heading, {}) for heading in ("EB", "WB", "NB")},
+            "volumes": {"am": {"EBT": 500, "WBT": 500, "NBT": 100}},
+            "phases": phases,
+            "plans": {"am": {"cycle": 120, "splits": {2: 60.5, 4: 59.5}, "pretimed": True}},
+        }
+
+    junctions = {"A": junction(0, {"WB": {"from": "B"}}, 60.5), "B": junction(200, {"EB": {"from": "A"}}, 20)}
+    site, whole = designed(junctions)
+    day = Day(site, whole, Freedom(keep_pretimed=keep_pretimed))
+    tuner = Tuner(day.model(["am"]), day.problem.sequences, 30)
+    plan = tuner.rescaled(day.problem.present)
+    assert {timing.cycle_s for timing in plan if not timing.free} == cycles_s
+    assert plan[0].free != keep_pretimed
