@@ -24,6 +24,9 @@ BUILT_IN = {
     "max-pressure": "signalctl.agents.max_pressure:MaxPressure",
     "random": "signalctl.agents.random_phases:RandomPhases",
     "adaptive": "signalctl.agents.adaptive:Adaptive",
+    "sotl": "signalctl.baselines.sotl:Sotl",
+    "webster": "signalctl.baselines.webster:Webster",
+    "advanced-mp": "signalctl.baselines.advanced_mp:AdvancedMaxPressure",
 }
 PRETRAINED = {path.parent.name: path for path in sorted(Path(__file__).parent.glob("pretrained/*/policy.safetensors"))}
 """The policies that come with signalctl, by the name of their folder."""

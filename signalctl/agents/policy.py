@@ -32,6 +32,10 @@ AGENTS = {
     "q-learning": "signalctl.agents.q_table:QTable",
     "ppo": "signalctl.agents.perceptron:Perceptron",
     "dqn": "signalctl.agents.perceptron:Perceptron",
+    "idqn": "signalctl.baselines.idqn:Idqn",
+    "ippo": "signalctl.baselines.ippo:Ippo",
+    "mplight": "signalctl.baselines.mplight:MpLight",
+    "colight": "signalctl.baselines.colight:CoLight",
 }
 """By method: the agent, which is built as `Class(network, scenario, rng, policy)`."""
 

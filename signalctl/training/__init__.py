@@ -14,6 +14,10 @@ METHODS = {
     "q-learning": "signalctl.training.q_learning:QLearning",
     "ppo": "signalctl.training.baselines3:Ppo",
     "dqn": "signalctl.training.baselines3:Dqn",
+    "idqn": "signalctl.training.deep_q:IdqnLearner",
+    "ippo": "signalctl.training.ippo:IppoLearner",
+    "mplight": "signalctl.training.deep_q:MpLightLearner",
+    "colight": "signalctl.training.deep_q:CoLightLearner",
 }
 
 

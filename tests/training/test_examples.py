@@ -41,6 +41,5 @@ def test_example(language, example, tmp_path, monkeypatch, capsys, in_this_proce
 
 @pytest.mark.parametrize("method", sorted(METHODS.keys() - {"tmrl"}))
 def test_every_setting_is_documented(method):
-    assert [
-        name for name in learner_of(method).settings_class.model_fields if f"`{name}`" not in PAGES["training"]
-    ] == []
+    page = PAGES["training"] + (DOCS / "baselines.md").read_text()
+    assert [name for name in learner_of(method).settings_class.model_fields if f"`{name}`" not in page] == []
