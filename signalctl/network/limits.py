@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from signalctl.design import webster
 from signalctl.network.links import Links
 from signalctl.network.programs import LONGEST_YELLOW_S, Program
 from signalctl.network.steps import Shown
@@ -15,7 +16,6 @@ MIN_GREEN_S = 5.0
 WALK_S = 7.0
 RED_REVERT_S = 2.0
 MAX_CYCLE_S = 120.0
-BRAKING_M_S2 = 3.0
 LONGEST_CLEARANCE_S = 6.0  # a longer gap after a yellow holds a whole phase
 LONGEST_ALL_RED_S = 30.0
 LONGEST_MIN_GREEN_S = 90.0  # beyond these, a stated time is a placeholder
@@ -68,7 +68,7 @@ def default_limits(program: Program, reading: Reading, links: Links, shown: Show
     min_arrow_s = np.where(given.min_arrow_s < LONGEST_MIN_GREEN_S, given.min_arrow_s, MIN_GREEN_S)
 
     speeds_m_s = np.array([max((m.getFromLane().getSpeed() for m in own), default=0) for own in links.movements])
-    by_speed_s = np.clip(1 + speeds_m_s / (2 * BRAKING_M_S2), 3, 6)
+    by_speed_s = np.array([webster.yellow_s(speed_m_s) for speed_m_s in speeds_m_s])
     after_g, after_arrow = (np.where(s <= LONGEST_YELLOW_S, s, np.nan) for s in (given.yellow_s, given.arrow_yellow_s))
     yellow_s, arrow_yellow_s = (_first_of(*s, by_speed_s) for s in ((after_g, after_arrow), (after_arrow, after_g)))
 

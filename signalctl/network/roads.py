@@ -10,6 +10,7 @@ from sumolib.net.edge import Edge
 from sumolib.net.lane import Lane
 
 FARTHEST_NEIGHBOUR_M = 500.0
+FARTHEST_PLATOON_M = 1200.0
 SMALLEST_SHARE = 0.04
 _TURN_WEIGHTS = {"s": 3.0, "t": 0.1, "T": 0.1}  # a first guess at where drivers go; any other turn weighs 1
 
@@ -97,9 +98,11 @@ def routes_from(net: Net, lane: Lane, approaches: Container[Edge]) -> list[Route
         route = Route(edge, share, length_m + stretch_m, travel_s + stretch_m / max(edge.getSpeed(), 1))
         if edge in approaches:
             reached[edge].append(route)
-        elif route.length_m < FARTHEST_NEIGHBOUR_M:
+        elif route.length_m < FARTHEST_PLATOON_M:
             onward = turn_shares([movement for lane in vehicle_lanes(edge) for movement in exits(lane)])
-            ahead += [(turn, share * part, *route[2:]) for turn, part in onward if share * part > SMALLEST_SHARE]
+            # Where a street ends in a U-turn, its traffic leaves the network.
+            going = [(turn, share * part) for turn, part in onward if turn.getDirection() not in "tT"]
+            ahead += [(turn, part, *route[2:]) for turn, part in going if part > SMALLEST_SHARE]
     return [
         max(found, key=lambda route: route.share)._replace(share=sum(route.share for route in found))
         for found in reached.values()

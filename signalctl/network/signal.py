@@ -109,6 +109,9 @@ def _green_phases(program: Program, links: Links) -> tuple[Phase, ...]:
     used = np.flatnonzero(links.used).tolist()
     served = [{link for link in used if step.state[link] in GREEN} for step in lap]
     kept = {at for at, step in enumerate(lap) if served[at] and not any(step.state[link] in "yYu" for link in used)}
+    # The all-red between phases is none itself, even if a free turn runs on through it.
+    resting = {at for at in kept if served[at] == set.intersection(*served)}
+    kept -= resting if len(resting) > 1 else set()
     for at in sorted(range(len(lap)), key=lambda at: -len(served[at])):
         if served[at].difference(*(served[other] for other in kept)):
             kept.add(at)
