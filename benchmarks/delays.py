@@ -5,7 +5,6 @@ from pathlib import Path
 import pandas as pd
 from real_scenarios import RESCO, real_scenarios
 
-from signalctl.agents import NAMES
 from signalctl.scenario.spec import Scenario, load
 from signalctl.study import plan
 from signalctl.study.engine import run_study
@@ -14,6 +13,7 @@ from signalctl.training.tmrl.experience import FAULTS
 
 SEEDS = range(301, 306)
 FEWER_SEEDS = SEEDS[:3]
+AGENTS = ["shipped", "actuated", "fixed-cycle", "max-pressure", "neuroevolution", "adaptive", "tmrl"]
 HEADLINE = ["shipped", "actuated", "max-pressure", "adaptive", "tmrl"]
 
 
@@ -34,7 +34,7 @@ def seconds(values: pd.Series) -> pd.Series:
 
 
 def agents(folder: Path, out: Path) -> dict[str, pd.DataFrame]:
-    results = study(real_scenarios(folder), list(NAMES), SEEDS, out / "delay")
+    results = study(real_scenarios(folder), AGENTS, SEEDS, out / "delay")
     summary, runs = results.summary, results.runs.groupby(["scenario", "agent"], sort=False)
     assert not results.runs.violations.any(), "an agent broke a rule"
     worst_s, locked = runs.delay_s.max(), runs.locked_up.sum().map(lambda count: f", {count:.0f} locked" * bool(count))

@@ -9,6 +9,9 @@ from numba import njit
 
 from signalctl.kernel_cache import KernelCache
 
+Record = Any
+"""One element of a structured array, whose fields compiled code reads as attributes."""
+
 
 def jit(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     """Numba's `njit`, with a cache that is never stale. Use it in place of `njit(cache=True)`."""

@@ -38,10 +38,13 @@ _PLATOON_EDGES = (0, 10, 18, HORIZON)
 
 
 class Features:
-    """Three float32 arrays, `lanes`, `service` and `phases`, in the network's order, which `update` renews in place."""
+    """Three float32 arrays, `lanes`, `service` and `phases`, in the network's order, which `update` renews in place.
 
-    def __init__(self, network: Network) -> None:
-        self.lanes = np.zeros((len(network.lanes), len(LANE_FEATURES)), np.float32)
+    A lane's row ends with `spare` columns that are the caller's to fill.
+    """
+
+    def __init__(self, network: Network, spare: int = 0) -> None:
+        self.lanes = np.zeros((len(network.lanes), len(LANE_FEATURES) + spare), np.float32)
         self.service = np.zeros((len(network.service), len(SERVICE_FEATURES)), np.float32)
         self.phases = np.zeros((network.spans["phases"].sum(), len(PHASE_FEATURES)), np.float32)
         self.deciding = np.ones(len(network.signals), bool)

@@ -8,7 +8,6 @@ import numpy as np
 
 from signalctl.agents.attention import find_deciding
 from signalctl.agents.base import Agent
-from signalctl.agents.choice import choose
 from signalctl.agents.features import LANE_FEATURES, PHASE_FEATURES, SERVICE_FEATURES, Features
 from signalctl.agents.policy import Policy
 from signalctl.compiled import fast_kernel
@@ -34,7 +33,7 @@ class PhaseScorer(Agent):
         rows = features.lanes, features.service, features.phases, features.deciding
         scores = np.zeros(len(features.phases))
         _score(observation.spans, observation.signals, *rows, *self._weights, scores)
-        return choose(observation, scores)
+        return observation.best(scores)
 
 
 @fast_kernel

@@ -1,27 +1,26 @@
 """Transfer-aware constrained RL: one policy shared by all junctions, and a gated local one where it was trained."""
 
 import hashlib
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from signalctl.agents import tmrl_network
-from signalctl.agents.adaptive import Adaptive, Weights
-from signalctl.agents.attention import find_deciding
+from signalctl.agents import neighbourhood, tmrl_network
 from signalctl.agents.base import Agent
-from signalctl.agents.choice import choose
 from signalctl.agents.features import LANE_FEATURES, PHASE_FEATURES, SERVICE_FEATURES, Features
-from signalctl.agents.jams import JAMMED
+from signalctl.agents.neighbourhood import NEIGHBOURHOOD
 from signalctl.agents.policy import Policy
 from signalctl.agents.timing_plan import TimingPlan
 from signalctl.agents.tmrl_network import LOCAL, SHARED, packed
-from signalctl.compiled import kernel
+from signalctl.agents.tmrl_upgrade import upgraded
 from signalctl.errors import InputError
 from signalctl.network.model import Network
+from signalctl.planning import Planner
 from signalctl.scenario.spec import Scenario
 from signalctl.sensing.observation import Observation
 
-INPUTS = {"lane": LANE_FEATURES, "service": SERVICE_FEATURES, "phase": PHASE_FEATURES, "rule": Weights._fields}
+INPUTS = {"lane": LANE_FEATURES + NEIGHBOURHOOD, "service": SERVICE_FEATURES, "phase": PHASE_FEATURES}
 SPLIT_NOISE = 0.25  # of a green's logarithm, while training
 
 
@@ -35,23 +34,14 @@ def junction_keys(network: Network) -> list[str]:
     return [f"{signal.id} {digest}" for signal, digest in zip(network.signals, digests, strict=True)]
 
 
-@kernel
-def _leave_jams_to_rule(
-    spans: np.ndarray,
-    lanes: np.ndarray,
-    planned: np.ndarray,
-    rule: np.ndarray,
-    deciding: np.ndarray,
-    scores: np.ndarray,
-) -> None:
-    """Over capacity, the harm of a poor choice comes minutes later and streets away, beyond what training sees."""
-    for number in range(len(spans)):
-        span = spans[number]
-        for lane in lanes[span.first_lane : span.first_lane + span.lanes]:
-            if planned[number] or lane.backlog >= JAMMED:
-                deciding[number] = False
-                for phase in range(span.first_phase, span.first_phase + span.phases):
-                    scores[phase] = rule[phase]
+def current(policy: Policy) -> Policy:
+    """The policy in this release's format."""
+    if "rule" not in policy.arrays:
+        return policy
+    inputs = {name: policy.layout["inputs"][name] for name in INPUTS}
+    inputs["lane"] = [*inputs["lane"], *NEIGHBOURHOOD]
+    layout = policy.layout | {"inputs": inputs, "messages": True}
+    return replace(policy, arrays=upgraded(policy.arrays), layout=layout)
 
 
 class Tmrl(Agent):
@@ -64,6 +54,7 @@ class Tmrl(Agent):
         self, network: Network, scenario: Scenario, rng: np.random.Generator, policy: Policy, explore: bool = False
     ) -> None:
         super().__init__(network, scenario, rng)
+        policy = current(policy)
         policy.expect("inputs", INPUTS)
         layout = policy.layout
         known = {key: number for number, key in enumerate(layout["junctions"])}
@@ -78,12 +69,13 @@ class Tmrl(Agent):
         self.plan = TimingPlan(network) if layout["action"] == "split" else None
         self._masked, self._explore = bool(layout["masks"]) and not self.plan, explore
         self._model: tuple = self._masked, not self.plan, bool(layout["transfer"]), local_of, shared, local
-        weights = Weights(*policy.array("rule", len(Weights._fields)))
-        self._rule = Adaptive(network, scenario, rng, weights) if layout["warm_start"] and not self.plan else None
-        self.features = Features(network)
+        self._planner = Planner(network, scenario.rules.phase_order == "fixed")
+        self._advised, self._listening = layout["warm_start"] and not self.plan, bool(layout["messages"])
+        self._no_advice = self._planner.choices.copy()
+        self.features = Features(network, spare=len(NEIGHBOURHOOD))
         self.hints = np.zeros((len(self.features.phases), 2), np.float32)
         self.action = np.zeros(len(self.hints))
-        self._no_rule = np.zeros(len(self.hints))
+        self._signal_of_lane = np.repeat(np.arange(len(network.signals)), network.spans["lanes"])
         self._signal_of_phase = np.repeat(np.arange(len(network.signals)), network.spans["phases"])
         self._last_phase = np.full(len(network.signals), -1)
 
@@ -93,30 +85,25 @@ class Tmrl(Agent):
         return self._split(observation, self.plan) if self.plan else self._choose(observation)
 
     def scores(self, observation: Observation, deciding: NDArray[np.bool_] | bool | None = None) -> np.ndarray:
-        """By phase, for the `deciding` signals: by default those that are worth a decision."""
-        features = self.features
-        if deciding is None:
-            find_deciding(observation, features.deciding)
-        else:
-            features.deciding[:] = deciding
-        rule = self._rule.scores(observation, features.deciding) if self._rule else self._no_rule
-        scores = np.zeros(len(rule))
-        if self._rule and self._masked:
-            self._rule.jams.overrule(observation, rule)
-            _leave_jams_to_rule(
-                observation.spans, observation.lanes, self._rule.jams.planned, rule, features.deciding, scores
-            )
-        features.update(observation)
+        """By phase, for the `deciding` signals: by default those that the planner weighed. Call it once a tick."""
+        seen, features, planner = observation, self.features, self._planner
+        planner.update(seen)
+        features.deciding[:] = planner.deciding if deciding is None else deciding
+        scores = np.zeros(len(self.hints))
+        features.update(seen)
+        around = (seen.lanes, seen.approaches, seen.routes), (planner.lanes, planner.sent)
+        wanted, spare = features.deciding[self._signal_of_lane], features.lanes[:, len(LANE_FEATURES) :]
+        neighbourhood.fill(seen.tick, *around, wanted, self._listening, spare)
         rows = features.lanes, features.service, features.phases, features.deciding
-        lights = observation.spans, observation.signals, observation.phases
-        tmrl_network.scores(*lights, *rows, rule, self.hints, scores, *self._model)
+        choices = planner.choices if self._advised else self._no_advice
+        tmrl_network.scores(seen.spans, seen.signals, seen.phases, *rows, choices, self.hints, scores, *self._model)
         return scores
 
     def _choose(self, observation: Observation) -> NDArray[np.int64]:
         scores = self.scores(observation, None if self._masked else True)
         if self._explore:
             scores += self.rng.gumbel(size=len(scores)) * self.features.deciding[self._signal_of_phase]
-        granted = choose(observation, scores, self._rule.jams.planned if self._rule else None)
+        granted = observation.best(scores)
         if self._masked and not self._explore:
             return granted
         first = self.network.spans["first_phase"]
@@ -132,11 +119,9 @@ class Tmrl(Agent):
         last = plan.counts - 1
         due = (observation.phase == last) & (self._last_phase != last)
         self._last_phase = observation.phase.copy()
-        self.features.deciding[:] = due
+        scores = self.scores(observation, due)
         if due.any():
-            self.action = self.scores(observation, due) + self._explore * self.rng.normal(
-                0, SPLIT_NOISE, len(self.hints)
-            )
+            self.action = scores + self._explore * self.rng.normal(0, SPLIT_NOISE, len(scores))
             wanted_s = plan.change_s + np.minimum(plan.own_green_s, 60) * np.exp(self.action.clip(-3, 3))
             plan.durations_s = np.where(due[self._signal_of_phase], wanted_s, plan.durations_s)
         return plan.requests(observation)

@@ -6,11 +6,15 @@ A layer is one matrix of [inputs + 1, outputs], whose last row is the bias.
 import numpy as np
 
 from signalctl.agents.features import LANE_FEATURES, PHASE_FEATURES, SERVICE_FEATURES
+from signalctl.agents.neighbourhood import NEIGHBOURHOOD
 from signalctl.compiled import fast_kernel, jit
 
 HIDDEN, CODE = 32, 16
-LANE, SERVICE = len(LANE_FEATURES), len(SERVICE_FEATURES)
-PHASE = len(PHASE_FEATURES) + 2  # with the hand-written rule's score, against the best phase's and by itself
+REGRET_S = 3.0  # of delay beyond the planner's choice. A hint is the root of a regret in this unit
+AFTERMATH = 20  # times as much again in a jam, where lost time is not made up within any plan
+RULED_OUT = 3.0  # the hint at which the masks bar a choice: the policy refines the plan, and cannot wreck it
+LANE, SERVICE = len(LANE_FEATURES + NEIGHBOURHOOD), len(SERVICE_FEATURES)
+PHASE = len(PHASE_FEATURES) + 2  # with the planner's two hints: its regret, and its rating
 SHARED = {
     "lane": (LANE + 1, HIDDEN),
     "lane_code": (HIDDEN + 1, CODE),
@@ -34,7 +38,7 @@ def scores(
     service: np.ndarray,
     phases: np.ndarray,
     deciding: np.ndarray,
-    rule: np.ndarray,
+    choices: np.ndarray,
     hints: np.ndarray,
     found: np.ndarray,
     masked: bool,
@@ -44,7 +48,7 @@ def scores(
     shared: np.ndarray,
     local: np.ndarray,
 ) -> None:
-    """Fills `found` with a score for each phase of each deciding signal, and `hints` from the hand-written `rule`.
+    """Fills `found` with a score for each phase of each deciding signal, and `hints` from the planner's `choices`.
 
     Where a signal has a local policy, the gate mixes the two policies' probabilities if `mixed`, and else their scores.
     """
@@ -55,7 +59,7 @@ def scores(
     lane_rows = np.empty((spans["lanes"][which].sum(), LANE), np.float32)
     phase_rows = np.zeros((spans["phases"][which].sum(), SERVICE * CODE + PHASE), np.float32)
     junctions = np.zeros((len(which), 2 * CODE), np.float32)
-    _gather(which, spans, lanes, phases, rule, hints, lane_rows, phase_rows)
+    _gather(which, spans, lanes, phases, choices, hints, lane_rows, phase_rows)
     codes = _layer(_layer(lane_rows, w.lane, True), w.lane_code, True)
     _pool(which, spans, signals, service, codes, phase_rows, junctions)
     embeddings = _layer(junctions, w.embedding, False)
@@ -69,7 +73,7 @@ def scores(
         span = spans[number]
         for at in range(span.first_phase, span.first_phase + span.phases):
             found[at] = w.trust[0, 0] * hints[at, 0] + transfer * learned[row, 0]
-            found[at] -= 1e9 * (masked and not options[at].allowed)
+            found[at] -= masked * (1e9 * (not options[at].allowed) + 1e3 * (hints[at, 0] <= -RULED_OUT))
             row += 1
         if local_of[number] >= 0:
             own, mine = local[local_of[number]], found[span.first_phase : span.first_phase + span.phases]
@@ -114,22 +118,24 @@ def _gather(
     spans: np.ndarray,
     lanes: np.ndarray,
     phases: np.ndarray,
-    rule: np.ndarray,
+    choices: np.ndarray,
     hints: np.ndarray,
     lane_rows: np.ndarray,
     phase_rows: np.ndarray,
 ) -> None:
     lane_row = phase_row = 0
     for number in which:
-        span, best = spans[number], 0.0
+        span, least = spans[number], choices[spans[number].first_phase].cost
         for at in range(span.first_lane, span.first_lane + span.lanes):
             for column in range(lanes.shape[1]):
                 lane_rows[lane_row, column] = lanes[at, column]
             lane_row += 1
         for at in range(span.first_phase, span.first_phase + span.phases):
-            best = max(best, rule[at])
+            least = min(least, choices[at].cost)
         for at in range(span.first_phase, span.first_phase + span.phases):
-            hints[at, 0], hints[at, 1] = max(-3.0, np.log((rule[at] + 0.01) / (best + 0.01))), np.sqrt(rule[at])
+            regret_s = (choices[at].cost - least) * (1 + AFTERMATH * choices[at].load ** 4)
+            hints[at, 0] = -min(RULED_OUT, np.sqrt(regret_s / REGRET_S))
+            hints[at, 1] = np.sqrt(max(choices[at].rating, 0.0))
             for column in range(PHASE - 2):
                 phase_rows[phase_row, SERVICE * CODE + column] = phases[at, column]
             phase_rows[phase_row, -2], phase_rows[phase_row, -1] = hints[at, 0], hints[at, 1]

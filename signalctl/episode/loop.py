@@ -129,6 +129,7 @@ class ControlLoop:
             self.observation = Observation(network, self.sensors, self.shield)
             self.observation.time_s = config.begin_s
         self._faults = Faults(scenario.detector_faults, network.loops, fault_rng) if scenario.detector_faults else None
+        self._worth_in_cars = scenario.worth_in_cars
         self._ideal = scenario.sensing == "ideal"
         self._signal_ids = [signal.id for signal in network.signals]
         self._closing_s, self._open_ended = site.closing_s, site.end_s is None
@@ -206,6 +207,7 @@ class ControlLoop:
         if self._faults:
             events = self._faults.apply(start_s, events)
         self.sensors.update(start_s, end_s, observation.tick, events)
+        self.sensors.announce(self.simulator.selected, self._worth_in_cars)
         if len(self.truth.crossings):
             pressed = self.truth.buttons()
             self.sensors.press(self.truth.crossings, pressed)

@@ -42,7 +42,6 @@ def check(scenario: Scenario, agents: Iterable[str | AgentFactory]) -> Site:
 def preload() -> None:
     """Import and compile what episodes need. Runs no simulation, so that forked children all start alike."""
     from signalctl.agents import BUILT_IN, PRETRAINED
-    from signalctl.agents.jams import Jams
     from signalctl.sensing.observation import Observation
     from signalctl.sensing.sensors import Sensors
     from signalctl.simulator.simulator import import_libsumo
@@ -53,7 +52,6 @@ def preload() -> None:
     observation = Observation(site.network, Sensors(site.network, shield.signals), shield)
     for name in (*BUILT_IN, *PRETRAINED):
         _build(name, site, np.random.default_rng(0)).act(observation)
-    Jams(site.network, fixed_order=False).plan(0, observation)
 
 
 def play(loop: ControlLoop, agent: str | AgentFactory, each_tick: Callable[[], None] = lambda: None) -> None:

@@ -74,6 +74,13 @@ class Occupants(Keys):
     bus: Annotated[float, Field(ge=0)] = 30
 
 
+class Priority(Keys):
+    """The people that agents count a vehicle as. A bus counts as its occupants unless it is given here."""
+
+    bus: Annotated[float, Field(ge=0, le=10_000)] | None = None
+    emergency: Annotated[float, Field(ge=0, le=10_000)] = 200
+
+
 class Fleet(Keys):
     """Who drives the passenger cars: folders written by `signalctl driving`."""
 
@@ -113,8 +120,16 @@ class Scenario(Keys):
     detector_faults: tuple[DetectorFault, ...] = ()
     fixed_cycle: FixedCycle = FixedCycle()
     occupants: Occupants = Occupants()
+    priority: Priority = Priority()
     fleet: Fleet | None = None
     sumo_options: dict[str, bool | int | float | str] = {}
+
+    @property
+    def worth_in_cars(self) -> dict[str, float]:
+        """By the classes of vehicle that a loop can tell from cars."""
+        bus = self.occupants.bus if self.priority.bus is None else self.priority.bus
+        people = {"bus": bus, "coach": bus, "emergency": self.priority.emergency}
+        return {kind: count / self.occupants.car for kind, count in people.items()}
 
     @property
     def notes(self) -> list[str]:

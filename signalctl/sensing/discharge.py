@@ -9,6 +9,7 @@ MOST_INSIDE = 3.0
 MOST_BACKLOG = 10.0
 BACKLOG_KEPT = 0.7  # by a green that clears its queue
 LEFT_OVER_VEH = 3.0
+QUEUED_VEH = 0.8
 FLOW_LEARNED, FLOW_FORGOTTEN, BLOCKED_KEPT = 0.015, 0.002, 0.96  # per tick
 UNBLOCKING_VEH_S = 0.2
 GAP_S = 7  # oncoming vehicles nearer than this matter to a turner
@@ -40,8 +41,10 @@ def learn(
                 _count_turners(lane, approaches[lane.oncoming], lanes, arrivals)
             if lane.present and not lane.green:
                 _look_beside(lane, approaches[lane.approach], lanes)
-            if lane.stalled_lately or (lane.present and lane.green):
+            if lane.stalled_lately or lane.was_queued or lane.present:
                 _measure_flow(now, tick_s, signal, span, offset, lane, discharge)
+            # Whether a tick counts is settled before it, or only the ticks that a vehicle took to leave would.
+            lane.was_queued = lane.queue > QUEUED_VEH and lane.gap_s < STANDING
     if now % FORGET_EVERY == 0:
         for learned in discharge:
             learned.flow_veh_s += FLOW_FORGOTTEN * FORGET_EVERY * (learned.expected_veh_s - learned.flow_veh_s)
@@ -94,8 +97,7 @@ def _measure_flow(
 ) -> None:
     column, step = span["first_service"] + offset, span["lanes"]
     shown = discharge[column + signal["phase"] * step]
-    steady = now > signal["settled_at"] + 1 and lane["green_s"] > 1 and not lane["failed"]
-    queued = steady and lane["present"] and lane["clears_in_s"] > 3
+    queued = lane["was_queued"] and now > signal["settled_at"] + 2 and not lane["failed"]
     stalled = now > signal["settled_at"] + STANDING and lane["stalled_s"] > STANDING + 1
     lane["stalled_lately"] = False
     for cell in range(column, column + span["phases"] * step, step):
@@ -107,7 +109,9 @@ def _measure_flow(
         elif stalled and learned.green & ~shown.green:
             # Its first vehicle is probably waiting for this phase, however few of the others need it.
             learned.flow_veh_s = max(learned.flow_veh_s, UNBLOCKING_VEH_S)
-        if queued and learned.green == shown.green and learned.protected == shown.protected:
+        # A turn on red depends on whom the phase lets go, so it teaches nothing of the other phases.
+        alike = learned.green == shown.green and learned.protected == shown.protected and shown.green > 0
+        if queued and shown.expected_veh_s and (alike or cell == column + signal["phase"] * step):
             learned.flow_veh_s += FLOW_LEARNED * (lane["count"] / tick_s - learned.flow_veh_s)
         if lane["failed"]:
             learned.flow_veh_s, learned.blocked = learned.expected_veh_s, 0.0

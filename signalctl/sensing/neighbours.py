@@ -82,9 +82,15 @@ def _send(now: int, tick_s: float, lane: np.void, route: np.void, sent: np.ndarr
 
 
 @fast_kernel
+def way_s(route: np.void) -> float:
+    """For a vehicle that leaves a queue."""
+    return travel_s(route["length_m"], min(route["cruise_m_s"] / 2, LEAVING_M_S), route["cruise_m_s"])
+
+
+@fast_kernel
 def _forecast(tick_s: float, lane: np.void, route: np.void, arrivals: np.ndarray, coming: np.ndarray) -> None:
     """The vehicles that a green, showing or about to, will send if it lasts."""
-    way = int(travel_s(route["length_m"], min(route["cruise_m_s"] / 2, LEAVING_M_S), route["cruise_m_s"]) / tick_s)
+    way = int(way_s(route) / tick_s)
     waiting, share = lane["queue"], route["share"] * (lane["green"] or 1.0)
     for slot in range(min(lane["green_in_s"] + FORECAST_S, HORIZON - way)):
         waiting += arrivals[slot]

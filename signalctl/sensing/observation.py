@@ -25,6 +25,8 @@ class Observation:
     - `downstream_queue`, `downstream_fullness` (0 to 1): where its traffic goes next.
     - `inside`: turners thought to be waiting inside the junction.
     - `backlog`: how many greens have lately left a queue behind.
+    - `priority`: the buses and emergency vehicles that it expects, in cars beyond the one that each counts as;
+      `priority_due_s`: when the first is due at the line.
     - `failed`: its stop-line loop has failed, so the figures above are a recall's assumptions.
 
     By signal: `phase`, the one shown or being changed to, counted within the signal. By phase: `allowed`, whether the
@@ -38,6 +40,8 @@ class Observation:
         self.signals, self.phases = _read_only(shield.signals), _read_only(shield.phases)
         self.lanes, self.loops = _read_only(sensors.lanes), _read_only(sensors.loops)
         self.discharge, self.expected = _read_only(sensors.discharge), _read_only(sensors.arrivals)
+        self.approaches, self.routes = _read_only(sensors.approaches), _read_only(sensors.routes)
+        self.groups, self.table = _read_only(shield.groups), _read_only(shield.table)
         self.arrivals, self.platoons = self.expected
         self.phase, self.allowed = self.signals["phase"], self.phases["allowed"]
         self.has_crossings = bool(self.lanes["is_crossing"].any())

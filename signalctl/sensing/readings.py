@@ -36,7 +36,7 @@ def read(
 def _read_loops(start_s: float, end_s: float, events: np.ndarray, loops: np.ndarray) -> None:
     """Entry and leave times are kept as seconds ago."""
     for loop in loops:
-        loop.count, loop.covering, loop.occupancy = 0, 0, 0.0
+        loop.count, loop.covering, loop.occupancy, loop.priority, loop.priority_left = 0, 0, 0.0, 0.0, False
     for row in range(0, len(events), 3):
         loop, entry_s, leave_s = loops[int(events[row])], events[row + 1], events[row + 2]
         if leave_s < 0:

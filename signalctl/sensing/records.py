@@ -15,8 +15,10 @@ LOOP = record(
     # `covering`: the vehicles on it now; `occupied` and `empty`: for how long it has been so.
     "count total covering occupied empty",
     # `doubt` is the evidence that the loop has failed; any vehicle that leaves it clears that.
-    "length_m occupancy speed_m_s entered_s left_s doubt",
-    "present failed",
+    "length_m occupancy speed_m_s entered_s left_s doubt "
+    # The weight of a bus or emergency vehicle on it, beyond a car's, and whether that has just left.
+    "priority",
+    "present failed priority_left",
 )
 # `Observation` explains the main fields. Of the others:
 # - `blocks_others`: its queue can reach an unsignalled junction; `hemmed_in`: the signal behind is a few cars away.
@@ -29,9 +31,10 @@ LANE = record(
     "speed_limit_m_s storage count occupancy speed_m_s arrival_rate queue overflow approaching green waiting_s "
     "downstream_queue downstream_fullness downstream_green upstream_queue upstream_held turning inside backlog "
     "unstoppable clears_in_s oncoming_veh holding_up left_over collateral "
+    "priority priority_due_s priority_behind priority_seen "
     # The estimators' own. `loop_m`: where the stop-line loop begins; `strays`: vehicles that no advance loop saw.
     "loop_m entered_s announced announced_rate covered strays stray_rate missing",
-    "is_crossing blocks_others hemmed_in present failed stalled_lately",
+    "is_crossing blocks_others hemmed_in present failed stalled_lately was_queued",
 )
 APPROACH = record("first_lane lanes first_track capacity tracks", "queue load green rate announced")
 ADVANCE = record(

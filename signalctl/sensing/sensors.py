@@ -1,12 +1,14 @@
 """A network's loops and push buttons, wired to the estimators."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 from signalctl.network.model import Network
 from signalctl.network.placement import NEXT_SIGNAL_M, Approach
 from signalctl.network.roads import has_open_junction_behind
-from signalctl.sensing import discharge, neighbours, readings, records, tracking
+from signalctl.sensing import discharge, neighbours, priority, readings, records, tracking
 from signalctl.sensing.records import HORIZON, SATURATION_VEH_S, SPACING_M
 
 BLIND_STORAGE_VEH = 20.0  # the longest queue assumed where no advance loop bounds it
@@ -42,17 +44,12 @@ class Sensors:
 
         lights, roads = (signals, network.spans, network.service), (loops, lanes, approaches, advances, shares)
         self._reading = *roads, np.array(stop_loops, np.int64), *lights
+        self._prioritising, self._any_announced = (network.tick_s, *roads, self._reading[len(roads)]), False
         self._tracking = network.tick_s, *roads, tracks, guesses, self.arrivals[0]
         self._discharging = network.tick_s, lanes, approaches, self.arrivals[0], signals, network.spans, self.discharge
-        self._passing = (
-            network.tick_s,
-            lanes,
-            approaches,
-            self._routes(approaches),
-            *rings,
-            np.zeros(HORIZON, np.float32),
-        )
-        self._passing += tuple(self.arrivals)
+        self.approaches, self.routes = approaches, self._routes(approaches)
+        coming = np.zeros(HORIZON, np.float32)
+        self._passing = network.tick_s, lanes, approaches, self.routes, *rings, coming, *self.arrivals
         # An empty first reading shows the first lights to the first observation.
         self.update(0.0, 1.0, 0, np.zeros(0))
 
@@ -111,6 +108,16 @@ class Sensors:
         tracking.follow(*self._tracking)
         discharge.learn(tick, *self._discharging)
         neighbours.pass_on(tick, *self._passing)
+
+    def announce(self, vehicles: Sequence[tuple[int, str, bool]], worth_in_cars: Mapping[str, float]) -> None:
+        """After `update`: the loop and class of each bus or emergency vehicle on one, and whether it has left."""
+        for number, kind, left in vehicles:
+            # A loop that has failed tells of none.
+            if number < len(self.loops) and (loop := self.loops[number])["count" if left else "present"]:
+                loop["priority"], loop["priority_left"] = max(0.0, worth_in_cars[kind] - 1), left
+                self._any_announced = True
+        if self._any_announced:
+            priority.follow(*self._prioritising)
 
     def press(self, crossings: NDArray[np.int64], pressed: NDArray[np.bool_]) -> None:
         """A call stays on until its crossing has had green."""

@@ -49,10 +49,10 @@ class Shield:
                 size += len(order)
             groups.append(own_groups)
             parts += [table, *feasible]
-        self._groups = np.concatenate(groups)
+        self.groups = np.concatenate(groups)
         self._redraw = np.zeros(len(self.signals), np.int64)
         work = np.zeros((3, max(map(len, groups))), changes.GROUP)
-        self._letters = letters = np.zeros(len(self._groups), np.uint8)
+        self._letters = letters = np.zeros(len(self.groups), np.uint8)
         self._group_of_link = [
             first + tables.group_of_link for first, tables in zip(self.signals["first_group"], self.tables, strict=True)
         ]
@@ -62,8 +62,8 @@ class Shield:
             for link in np.flatnonzero(lane.link_shares)
         ]
         self._buttons, self._button_groups = np.array(buttons, np.int64).reshape(-1, 2).T
-        constants = np.array(kept_tours, changes.TOUR), np.concatenate(parts)
-        self._arrays = self.signals, self._groups, self.phases, *constants, work, letters, self._redraw
+        kept, self.table = np.array(kept_tours, changes.TOUR), np.concatenate(parts)
+        self._arrays = self.signals, self.groups, self.phases, kept, self.table, work, letters, self._redraw
         timing.step(-1, np.zeros(len(self.signals), np.int64), *self._arrays)
 
     def copy(self) -> "Shield":
@@ -71,7 +71,7 @@ class Shield:
 
     def call(self, pressed: NDArray[np.bool_]) -> None:
         """Tell it, by crossing, whose button is pressed."""
-        self._groups["pressed"] = np.bincount(self._button_groups, pressed[self._buttons], len(self._groups))
+        self.groups["pressed"] = np.bincount(self._button_groups, pressed[self._buttons], len(self.groups))
 
     def apply(self, requests: NDArray[np.int64]) -> list[tuple[int, str]]:
         """Take one phase number per signal and move on a tick. Returns each signal whose lights change, with its state.

@@ -36,14 +36,20 @@ class Tables:
     max_cycle: int
 
 
-def tables_of(signal: Signal, tick_s: float) -> Tables:
-    links, limits, shown = signal.links, signal.limits, signal.shown
+def group_of_links(signal: Signal) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Each group's first link, and each link's group."""
+    links, shown = signal.links, signal.shown
     # Each crossing has a button and a length of its own.
     crossings = [
         own[0].getTo().getID() if called else "" for own, called in zip(links.movements, signal.on_call, strict=True)
     ]
     columns = np.vstack([signal.on_call, shown.letters, signal.letters, links.used, links.is_crossing, crossings]).T
-    _, first, group_of_link = np.unique(["".join(column) for column in columns], return_index=True, return_inverse=True)
+    return np.unique(["".join(column) for column in columns], return_index=True, return_inverse=True)[1:]
+
+
+def tables_of(signal: Signal, tick_s: float) -> Tables:
+    links, limits, shown = signal.links, signal.limits, signal.shown
+    first, group_of_link = group_of_links(signal)
     member = group_of_link == np.arange(len(first))[:, None]
 
     def ticks(by_link_s: NDArray[np.float64]) -> NDArray[np.int64]:

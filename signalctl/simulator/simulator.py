@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout, suppress
+from functools import cache
 from itertools import compress
 from operator import attrgetter
 from pathlib import Path
@@ -23,6 +24,7 @@ from signalctl.simulator.additions import loop_name
 from signalctl.simulator.launch import as_arguments
 
 Backend = Literal["libsumo", "traci"]
+SELECTED = ("bus", "coach", "emergency")  # the classes that selective detection tells from cars
 
 
 def import_libsumo() -> ModuleType:
@@ -70,6 +72,13 @@ class Simulator:
             self._start_traci(arguments, gui)
         with self.explained():
             self.time_s = self.api.simulation.getTime()
+        self._class_of = cache(self._vehicle_class)
+        self.selected: list[tuple[int, str, bool]] = []
+        """The last tick's buses and emergency vehicles on loops: the loop, the class and whether it has left."""
+
+    def _vehicle_class(self, kind: str) -> str:
+        # A type that SUMO copied for one vehicle may be gone with it.
+        return str(self.api.vehicletype.getVehicleClass(kind.partition("@")[0]))
 
     @classmethod
     def libsumo_is_free(cls) -> bool:
@@ -112,6 +121,7 @@ class Simulator:
     def advance(self) -> NDArray[np.float64]:
         """Run one tick. Returns the loop events, flat: loop, entry time, leave time (-1 while still there)."""
         events: list[float] = []
+        self.selected = []
         for remaining in range(self._steps - 1, -1, -1):
             before_s, started = self.time_s, time.perf_counter()
             try:
@@ -122,9 +132,11 @@ class Simulator:
             self.time_s = round(before_s + self._step_s, 3)
             readings = self._read_loops()
             for number in compress(self._numbers, readings):
-                for _, _, entry_s, leave_s, _ in readings[number]:
+                for _, _, entry_s, leave_s, kind in readings[number]:
                     if leave_s > before_s or (leave_s < 0 and not remaining):
                         events += number, entry_s, leave_s
+                        if (found := self._class_of(kind)) in SELECTED:
+                            self.selected.append((number, found, leave_s >= 0))
         return np.array(events, float)
 
     def show(self, signal: str, state: str) -> None:

@@ -1,8 +1,8 @@
 """What only the simulator knows: for push buttons, rewards, metrics and `sensing: ideal`."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -28,13 +28,16 @@ class Buttons:
                 self._kerbs[kerb.getID()][crossing.getID()].append(button)
 
     def pressed(self) -> NDArray[np.bool_]:
-        """By crossing: whether someone at either end is about to use it."""
-        pressed = np.zeros(self._count, bool)
+        return self.waiting() > 0
+
+    def waiting(self) -> NDArray[np.int64]:
+        """By crossing: the people at either end who are about to use it."""
+        waiting = np.zeros(self._count, np.int64)
         for kerb, buttons in self._kerbs.items() if self._count and self._anyone() else ():
             for person in self._people_on(kerb):
                 for button in buttons.get(self._next_edge(person), ()):
-                    pressed[button] = True
-        return pressed
+                    waiting[button] += 1
+        return waiting
 
 
 class Truth:
@@ -44,7 +47,14 @@ class Truth:
         asked = "getRoadID", "getSpeed", "getAllowedSpeed", "getLanePosition"
         self._motion = [getter(api, "vehicle", name) for name in asked]
         self.crossings = np.flatnonzero([lane.is_crossing for lane in network.lanes])
-        self.buttons = Buttons([network.lanes[number].road.getEdge() for number in self.crossings], api).pressed
+        self._kerbs = Buttons([network.lanes[number].road.getEdge() for number in self.crossings], api)
+        self.buttons = self._kerbs.pressed
+        self._class_of = cache(getter(api, "vehicle", "getVehicleClass"))
+
+    def waiting_walkers(self) -> np.ndarray:
+        """By signal: the people at its kerbs who are about to cross."""
+        signals = np.array([self._network.lanes[lane].signal for lane in self.crossings], int)
+        return np.bincount(signals, self._kerbs.waiting(), len(self._network.signals))
 
     def halting(self) -> np.ndarray:
         """By lane: standing vehicles, as far back as the start of the street that has its advance loop."""
@@ -62,8 +72,11 @@ class Truth:
         lanes, distances_m, speeds_m_s = np.array(found, float).reshape(-1, 3).T
         return lanes.astype(np.int64), distances_m, speeds_m_s
 
-    def delay_rates(self) -> NDArray[np.float64]:
-        """By signal: seconds being lost per second by the vehicles nearest it, those waiting to enter included."""
+    def delay_rates(self, worth_in_cars: Mapping[str, float] | None = None) -> NDArray[np.float64]:
+        """By signal: seconds being lost per second by the vehicles nearest it, those waiting to enter included.
+
+        A vehicle on the road counts for its class's `worth_in_cars`, if that is given.
+        """
         vehicle, owners, exits = self._api.vehicle, self._owners, self._exits
         nobody = len(self._network.signals)
         lost = [0.0] * (nobody + 1)
@@ -71,11 +84,11 @@ class Truth:
         road_of, speed_of, allowed_of, position_of = self._motion
         for name, edge, speed in zip(names, map(road_of, names), map(speed_of, names), strict=True):
             loss = 1 - speed / max(allowed_of(name), speed) if speed > 0 else speed == 0
-            # Gathering speed again is part of the price of a stop.
-            if loss > 0.1 and edge in exits and position_of(name) < exits[edge][1]:
-                lost[exits[edge][0]] += loss
-            elif loss > 0:
-                lost[owners.get(edge, nobody)] += loss
+            if loss > 0:
+                # Gathering speed again is part of the price of a stop.
+                leaving = loss > 0.1 and edge in exits and position_of(name) < exits[edge][1]
+                cars = worth_in_cars.get(self._class_of(name), 1) if worth_in_cars else 1
+                lost[exits[edge][0] if leaving else owners.get(edge, nobody)] += loss * cars
         pending = self._api.simulation.getPendingVehicles()
         self._entries = {name: self._entries.get(name) or vehicle.getRoute(name)[0] for name in pending}
         for edge in self._entries.values():

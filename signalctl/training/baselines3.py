@@ -87,7 +87,7 @@ class _Baseline(Learner):
         delays_s: list[float] = []
 
         def note_episodes(variables: dict[str, Any], _: object) -> bool:
-            delays_s.extend(info["trips"]["delay_s"] or 0 for info in variables["infos"] if "trips" in info)
+            delays_s.extend(info["trips"]["person_delay_s"] or 0 for info in variables["infos"] if "trips" in info)
             return True
 
         self.model.learn(self.settings.decisions * self.env.num_envs, note_episodes, reset_num_timesteps=False)

@@ -78,7 +78,7 @@ class Learner(ABC):
     """
 
     settings_class: ClassVar[type[Settings]]
-    cost_name = "delay, s"
+    cost_name = "person delay, s"
 
     def __init__(self, rollouts: Rollouts, settings: Any, start: Policy | None) -> None:
         self.rollouts = rollouts
@@ -105,7 +105,7 @@ class Learner(ABC):
 
     def cost(self, figures: Figures) -> float:
         """Of one episode, from its trip figures: positive, and lower is better. Validation chooses by it."""
-        return figures["delay_s"] or 0.0
+        return figures["person_delay_s"] or 0.0
 
     def costs(self, policies: Sequence[Policy], episodes: Sequence[Episode]) -> tuple[np.ndarray, int]:
         """Each policy's cost over the same episodes, and the steps that all of them took."""

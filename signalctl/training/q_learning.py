@@ -10,7 +10,7 @@ from signalctl.agents.policy import Arrays, Policy
 from signalctl.agents.q_table import BINS, NO_CHOICE, SHAPE, QTable
 from signalctl.compiled import jit, record
 from signalctl.episode.loop import ControlLoop
-from signalctl.episode.run import play, trips_of
+from signalctl.episode.run import finish, play, trips_of
 from signalctl.training.episodes import Episode, overall
 from signalctl.training.learner import Figures, Learner, Rollouts, Settings
 
@@ -90,8 +90,7 @@ def _explore(policy: Policy, chance: float, discount: float, episode: Episode) -
     with ControlLoop(episode.site, episode.seed, record=False) as loop:
         explorer = _Explorer(loop, policy, chance, discount)
         play(loop, lambda *_: explorer)
-        loop.finish()
-        return np.concatenate(explorer.transitions), trips_of(loop)
+        return np.concatenate(explorer.transitions), trips_of(loop, finish(loop))
 
 
 @jit

@@ -1,14 +1,10 @@
-import numpy as np
 import pytest
 
 from signalctl.agents import NAMES, REFERENCES
-from signalctl.agents.choice import choose
 from signalctl.episode.loop import Site
 from signalctl.episode.run import check, run_episode, score
 from signalctl.errors import InputError
 from signalctl.scenario.spec import load
-from signalctl.sensing.observation import Observation
-from signalctl.sensing.sensors import Sensors
 from signalctl.shield.audit import read_log
 from signalctl.xml_file import elements
 
@@ -64,20 +60,6 @@ def test_in_a_fixed_order_adaptive_passes_through_an_empty_phase_to_a_full_one(c
     program = [step for state in (north, west, east) for step in ((state, 30), (state.replace("G", "y"), 3))]
     site = Site.of(load(crossroads(program), {"rules.phase_order": "fixed"}))
     assert score(site, "adaptive", 1)["delay_s"] < 0.6 * score(site, "shipped", 1)["delay_s"]
-
-
-def test_turners_get_their_arrow_even_when_the_maximum_cycle_ends_their_green(crossroads):
-    stages = ["GGgrrrGGgrrr", "rrGrrrrrGrrr", "rrrGGgrrrGGg"]
-    program = [step for state in stages for step in ((state, 20), (state.replace("G", "y").replace("g", "y"), 3))]
-    site = Site.of(load(crossroads(program), {"rules.max_cycle_s": 60}))
-    shield = site.shield()
-    sensors = Sensors(site.network, shield.signals)
-    seen = Observation(site.network, sensors, shield)
-    sensors.lanes["inside"][1] = 3
-    while seen.phase[0] == 0:
-        shield.apply(choose(seen, np.array([2.0, 0, 1])))
-        seen.tick = shield.tick
-    assert seen.phase[0] == 1 and seen.tick > 30
 
 
 @pytest.mark.parametrize("agent", ["adaptive", "tmrl"])

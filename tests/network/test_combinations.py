@@ -10,6 +10,7 @@ STAGES = ["GGgrrrGGgrrr", "rrGrrrrrGrrr", "rrrGGgrrrGGg", "rrrrrGrrrrrG"]
 NORTH_ALONE = "GGGrrrrrrrrr"
 TURNERS = '<flow id="l" from="NC" to="CE" end="300" period="9"/><flow id="n" from="NC" to="CS" end="300" period="7"/>'
 TURNERS += '<flow id="e" from="EC" to="CW" end="300" period="25"/>'
+TURNERS += '<flow id="s" from="SC" to="CN" end="300" period="8"/>'
 
 
 def program_of(stages):

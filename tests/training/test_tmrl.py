@@ -2,14 +2,16 @@ import csv
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 
 from signalctl.agents import find_agent
-from signalctl.agents.tmrl import Tmrl
-from signalctl.agents.tmrl_network import SHARED
+from signalctl.agents.policy import Policy
+from signalctl.agents.tmrl import INPUTS, Tmrl, current
+from signalctl.agents.tmrl_network import LOCAL, SHARED
 from signalctl.episode.loop import ControlLoop, Site
 from signalctl.episode.run import check
 from signalctl.errors import InputError
@@ -65,7 +67,7 @@ def test_the_torch_free_policy_matches_the_torch_one(options):
                 expected = learner.model.phase_log_probabilities(whole(track, number), learner.settings.masks)
                 assert np.exp(scores[phases]) == pytest.approx(expected.exp().detach().numpy()[0, 0], abs=1e-4)
                 compared += 1
-            loop.step(agent.act(seen))
+            loop.step(seen.best(scores))
     assert compared > 20
 
 
@@ -113,7 +115,7 @@ def test_it_solves_the_toy_junction_from_nothing(toy, tmp_path, end_s, options):
 
 
 def test_fine_tuning_moves_the_gate_and_the_local_policy_alone_and_resumes(toy):
-    shipped = find_agent("tmrl")
+    shipped = current(find_agent("tmrl"))
     learner = learner_on([toy], shipped, samples=300, batch=64)
     for _ in range(3):
         learner.improve()
@@ -123,6 +125,27 @@ def test_fine_tuning_moves_the_gate_and_the_local_policy_alone_and_resumes(toy):
     resumed = learner_on([toy], shipped, samples=300, batch=64)
     resumed.restore(learner.state())
     assert all((value == learner.state()[name]).all() for name, value in resumed.state().items())
+
+
+def test_training_goes_on_from_the_state_that_the_first_release_stored(toy):
+    stored = Policy.load(Path(__file__).parent.parent / "released/stored/policies/tmrl")
+    state = {name: array[:1] if name in LOCAL else array for name, array in stored.arrays.items()}
+    state |= {"adam/lane/exp_avg": state["lane"], "adam/lane/exp_avg_sq": state["lane"] ** 2}
+    state |= {"adam/lane/step": np.float32(3), "multipliers": np.ones(2), "episodes_per_round": np.ones(1)}
+    learner = learner_on([toy], samples=300, batch=64)
+    learner.restore({name: np.asarray(array) for name, array in state.items()})
+    lane, known = learner.policy().arrays["lane"], len(stored.layout["inputs"]["lane"])
+    assert (lane[[*range(known), -1]] == stored.arrays["lane"]).all() and not lane[known:-1].any()
+    assert learner.improve()["samples"] > 0
+
+
+def test_messages_come_from_the_neighbours_unless_they_are_switched_off():
+    scenario, heard = load("corridor", {"end_s": 200}), {}
+    for messages in (True, False):
+        job = Job(learner_on([scenario], messages=messages).policy(), Episode(scenario, 1), False, False, 1, 0, 0.98)
+        rows = collect(job).tracks[2].rows["lanes"]
+        heard[messages] = [rows[..., INPUTS["lane"].index(name)].any() for name in ("planned_30s", "opens_ahead")]
+    assert heard == {True: [True, True], False: [False, False]}
 
 
 def test_fine_tuning_never_hands_back_a_policy_that_validates_worse(toy, tmp_path):

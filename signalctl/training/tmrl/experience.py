@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.signal import lfilter
 
-from signalctl.agents.features import PHASE_FEATURES
+from signalctl.agents.features import LANE_FEATURES, PHASE_FEATURES, SERVICE_FEATURES
 from signalctl.agents.policy import Policy
 from signalctl.agents.tmrl import Tmrl, junction_keys
 from signalctl.episode.loop import ControlLoop
-from signalctl.episode.run import trips_of
+from signalctl.episode.run import finish, trips_of
 from signalctl.network.model import Network
 from signalctl.scenario.spec import DetectorFault
 from signalctl.training.episodes import Episode
@@ -26,6 +26,8 @@ FAULTS = (
     DetectorFault(kind="stuck", share=0.05),
     DetectorFault(kind="missed", share=0.05),
 )
+CONSTRAINTS = ("min_green", "max_cycle", "long_wait")
+LONG_WAIT = 1.5  # minutes
 _COSTS = [PHASE_FEATURES.index("too_soon"), PHASE_FEATURES.index("too_late")]
 
 
@@ -51,7 +53,7 @@ class Track:
     rewards: np.ndarray
     """Discounted, up to the next decision."""
     rows: dict[str, np.ndarray]
-    """lanes, service, phases, allowed, action, costs (minimum green, maximum cycle), and the critic's two."""
+    """lanes, service, phases, allowed, action, costs (by constraint), and the critic's two."""
 
 
 class Experience(NamedTuple):
@@ -70,22 +72,18 @@ def collect(job: Job) -> Experience:
     with ControlLoop(site, job.episode.seed, record=False) as loop, loop.simulator.explained():
         agent = Tmrl(network, site.scenario, loop.agent_rng, job.policy, explore=True)
         recorder, seen = _Recorder(agent), loop.observation
-        crossings = loop.truth.crossings
-        signal_of_crossing = np.array([network.lanes[lane].signal for lane in crossings], int)
         delays, fuels, announced, jams = [], [], [], np.zeros(len(network.lanes))
         while not loop.done:
             if seen.tick % TRUTH_EVERY == 0:
-                delays.append(loop.truth.delay_rates())
-                if len(crossings):
-                    delays[-1] += np.bincount(signal_of_crossing, seen.lanes["queue"][crossings], len(network.signals))
+                walkers = loop.truth.waiting_walkers() / site.scenario.occupants.car
+                delays.append(loop.truth.delay_rates(site.scenario.worth_in_cars) + walkers)
                 fuels.append(loop.truth.fuel_rates_mg_s() if job.alpha < 1 else delays[-1])
             requests = agent.act(seen)
             recorder.add(seen.tick, seen.allowed)
             loop.step(requests)
             announced.append(seen.lanes["announced"].copy())
             jams += seen.lanes["covered"]
-        loop.finish()
-        figures, flows = trips_of(loop), seen.lanes["arrival_rate"]
+        figures, flows = trips_of(loop, finish(loop)), seen.lanes["arrival_rate"]
     delay, fuel = (np.repeat(np.array(rates), TRUTH_EVERY, axis=0)[: len(announced)] for rates in (delays, fuels))
     decisions, hindsight = recorder.by_signal(), _hindsight(np.array(announced), jams)
     for number, rows in enumerate(decisions):
@@ -155,6 +153,13 @@ def _neighbours(network: Network) -> set[tuple[int, int]]:
     return {(first, second) for pair in pairs for first, second in (pair, pair[::-1]) if first != second}
 
 
+def _passes_over(rows: dict[str, np.ndarray]) -> np.ndarray:
+    """[decision, phase]: whether it leaves a long wait unanswered, when some allowed phase would end one."""
+    overdue = rows["lanes"][:, None, :, LANE_FEATURES.index("waiting")] > LONG_WAIT
+    answers = (overdue & (rows["service"][..., SERVICE_FEATURES.index("green")] > 0.5)).any(axis=2)
+    return ~answers & (answers & rows["allowed"]).any(axis=1, keepdims=True)
+
+
 class _Recorder:
     def __init__(self, agent: Tmrl) -> None:
         self._agent = agent
@@ -203,7 +208,8 @@ class _Recorder:
                 asked_s = durations_s[when, own]
                 short_s = (plan.least_s[own] - asked_s).clip(0).sum(axis=1)
                 over_s = (asked_s.sum(axis=1) - network.signals[number].limits.max_cycle_s).clip(0)
-                rows["costs"] = np.column_stack([short_s, over_s]).astype(np.float32) / 10
+                rows["costs"] = np.column_stack([short_s, over_s, 0 * over_s]).astype(np.float32) / 10
             else:
-                rows["costs"] = np.einsum("np,npc->nc", rows["action"], rows["phases"][..., _COSTS])
+                costs = np.dstack([rows["phases"][..., _COSTS], _passes_over(rows)])
+                rows["costs"] = np.einsum("np,npc->nc", rows["action"], costs)
             self._parts[number].append(rows)

@@ -1,4 +1,4 @@
-"""TM-RL's training: a clipped actor-critic with a TD(lambda) critic, Lagrangian constraints and an embedding."""
+"""TM-RL's training: PPO with a TD(lambda) critic, Lagrangian constraints and an embedding."""
 
 import math
 from collections import defaultdict
@@ -9,15 +9,15 @@ import numpy as np
 import torch
 from pydantic import Field
 
-from signalctl.agents.adaptive import Weights
 from signalctl.agents.policy import Arrays, Policy
-from signalctl.agents.tmrl import INPUTS, junction_keys
+from signalctl.agents.tmrl import INPUTS, current, junction_keys
 from signalctl.agents.tmrl_network import LOCAL, SHARED
+from signalctl.agents.tmrl_upgrade import upgraded
 from signalctl.errors import InputError
 from signalctl.training.episodes import site_of
 from signalctl.training.learner import Figures, Learner, Rollouts, Settings
 from signalctl.training.tmrl.batches import CHUNK, Chunk, by_size, clusters_of, collate, shuffled_chunks
-from signalctl.training.tmrl.experience import Job, Track, collect
+from signalctl.training.tmrl.experience import CONSTRAINTS, Job, Track, collect
 from signalctl.training.tmrl.model import CRITIC, Batch, Model, contrastive_loss
 
 CLIP = 0.2
@@ -32,12 +32,14 @@ class TmrlSettings(Settings):
     """Choose a phase every second, or the next cycle's greens once a cycle."""
     transfer: bool = True
     """Off, each junction learns a local policy alone."""
+    messages: bool = True
+    """Off, the policy hears nothing of its neighbours' plans and jams."""
     constraints: bool = True
     """Off, the multipliers stay at zero."""
     masks: bool = True
     """Off, the policy may ask for what the shield forbids, and only the multipliers teach it not to."""
     warm_start: bool = True
-    """Start from the `adaptive` rule, and keep its scores as inputs. A starting policy decides this itself."""
+    """Start from the planner's choices, and keep its costs as inputs. A starting policy decides this itself."""
     train_shared: bool | None = None
     """By default the shared policy learns, except in fine-tuning: from a starting policy, on given networks."""
     alpha: float = Field(default=0.9, ge=0, le=1)
@@ -63,6 +65,8 @@ class TmrlSettings(Settings):
     contrastive: float = Field(default=0.05, ge=0, le=100)
     """The weight of the embedding's loss."""
     cost_target: float = Field(default=0.001, ge=0)
+    long_wait_target: float = Field(default=0.02, ge=0, le=1)
+    """The share of decisions that may pass over a pedestrian or driver who has waited for 90 s."""
     dual_rate: float = Field(default=10, gt=0)
 
 
@@ -71,6 +75,7 @@ class TransferLearner(Learner):
 
     def __init__(self, rollouts: Rollouts, settings: TmrlSettings, start: Policy | None) -> None:
         super().__init__(rollouts, settings, start)
+        start = start and current(start)
         self.settings, family = settings, rollouts.episodes.networks is not None
         if family and not settings.transfer:
             raise InputError("transfer=false learns for given junctions, so it cannot train on a family of networks")
@@ -82,7 +87,6 @@ class TransferLearner(Learner):
         keys = dict.fromkeys([*earlier, *(key for keys in met for key in keys)])
         self.junctions = {key: number for number, key in enumerate(keys)}
         self.warm_start = start.layout["warm_start"] if start else settings.warm_start
-        self.rule = start.arrays["rule"] if start else np.array(Weights())
 
         torch.manual_seed(rollouts.episodes.seed)
         torch.set_num_threads(1)  # the matrices are too small to gain from more
@@ -99,7 +103,7 @@ class TransferLearner(Learner):
             self.model.w[name].requires_grad_(self.train_shared)
         self.learning_rate = settings.learning_rate * (1 / 3 if fine_tuning else 1)
         self.optimizer = torch.optim.Adam(self.model.parameters(), self.learning_rate, eps=1e-6)
-        self.multipliers = np.zeros(2)
+        self.multipliers = np.zeros(len(CONSTRAINTS))
         self.episodes_per_round = rollouts.workers.count
 
     def improve(self) -> dict[str, float]:
@@ -124,7 +128,8 @@ class TransferLearner(Learner):
 
         costs = np.concatenate([track.rows["costs"] for track in tracks]).mean(axis=0)
         if settings.constraints:
-            self.multipliers = np.maximum(0, self.multipliers + settings.dual_rate * (costs - settings.cost_target))
+            targets = settings.cost_target, settings.cost_target, settings.long_wait_target
+            self.multipliers = np.maximum(0, self.multipliers + settings.dual_rate * (costs - targets))
         clusters = clusters_of(tracks, settings.clusters, rng)
         whole = [
             self._judged(Chunk(track, np.arange(len(track.ticks)), self.junctions.get(track.key, 0), cluster), costs)
@@ -132,11 +137,10 @@ class TransferLearner(Learner):
         ]
         return self._update(whole) | {
             "steps": sum(experience.figures["steps"] for experience in played),
-            "training": geometric_mean(experience.figures["delay_s"] or 1e-3 for experience in played),
+            "training": geometric_mean(experience.figures["person_delay_s"] or 1e-3 for experience in played),
             "override_rate": fmean(experience.figures["override_rate"] for experience in played),
             "samples": samples,
-            "min_green_multiplier": self.multipliers[0],
-            "max_cycle_multiplier": self.multipliers[1],
+            **{f"{name}_multiplier": value for name, value in zip(CONSTRAINTS, self.multipliers, strict=True)},
         }
 
     def cost(self, figures: Figures) -> float:
@@ -193,7 +197,7 @@ class TransferLearner(Learner):
             "policy_loss": -torch.minimum(ratio * advantage, ratio.clamp(1 - CLIP, 1 + CLIP) * advantage),
             "value_loss": (self.model.value(batch) - batch["return"]) ** 2,
             "entropy": entropy,
-            "divergence": (ratio - 1 - ratio.clamp(min=1e-6).log()).detach(),
+            "approx_kl": (ratio - 1 - ratio.clamp(min=1e-6).log()).detach(),
         }
 
     def _embedding_loss(self, batches: list[Batch]) -> torch.Tensor:
@@ -212,9 +216,9 @@ class TransferLearner(Learner):
     def policy(self) -> Policy:
         """The critic travels with it, so that fine-tuning need not learn one first."""
         arrays = {name: weights.detach().numpy().copy() for name, weights in self.model.w.items()}
-        layout = self.settings.model_dump(include={"action", "transfer", "masks"})
+        layout = self.settings.model_dump(include={"action", "transfer", "masks", "messages"})
         layout |= {"inputs": {name: list(inputs) for name, inputs in INPUTS.items()}, "warm_start": self.warm_start}
-        return Policy("tmrl", arrays | {"rule": self.rule}, layout | {"junctions": list(self.junctions)})
+        return Policy("tmrl", arrays, layout | {"junctions": list(self.junctions)})
 
     def state(self) -> Arrays:
         moments = {
@@ -226,11 +230,12 @@ class TransferLearner(Learner):
         return self.policy().arrays | moments | progress
 
     def restore(self, state: Arrays) -> None:
+        state = upgraded(state)
         self.model.w.load_state_dict({name: torch.tensor(state[name]) for name in self.model.w})
         for key in (key for key in state if key.startswith("adam/")):
             _, name, kind = key.split("/")
             self.optimizer.state[self.model.w[name]][kind] = torch.tensor(state[key])
-        self.rule, self.multipliers = state["rule"], state["multipliers"]
+        self.multipliers[: len(state["multipliers"])] = state["multipliers"]
         self.episodes_per_round = int(state["episodes_per_round"][0])
 
 

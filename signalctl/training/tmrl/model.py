@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 
 from signalctl.agents.tmrl import SPLIT_NOISE
-from signalctl.agents.tmrl_network import HIDDEN, LANE, LOCAL, PHASE, SHARED
+from signalctl.agents.tmrl_network import HIDDEN, LANE, LOCAL, PHASE, RULED_OUT, SHARED
 from signalctl.training.tmrl.experience import HINDSIGHT, TRUTHS
 
 CRITIC = {
@@ -24,7 +24,7 @@ CRITIC = {
     "critic_value": (65, 1),
 }
 _START_AT_ZERO = ("score", "local_score", "gate", "critic_value")
-FIRST_TRUST = 4.0  # in the hand-written rule: a phase that it rates a third lower is tried one second in six
+FIRST_TRUST = 4.0  # in the planner: a choice that costs a second's delay more is tried one time in five
 
 Batch = dict[str, Tensor]
 
@@ -87,7 +87,8 @@ class Model(nn.Module):
     def phase_log_probabilities(self, batch: Batch, masked: bool) -> Tensor:
         shared, local, gate, _ = self(batch)
         barred = ~(batch["allowed"] if masked else batch["is_phase"])
-        first, second = (scores.masked_fill(barred, -1e9).softmax(-1) for scores in (shared, local))
+        poor = 1e3 * masked * (batch["phases"][..., -2] <= -RULED_OUT)
+        first, second = ((scores - poor).masked_fill(barred, -1e9).softmax(-1) for scores in (shared, local))
         return (gate * first + (1 - gate) * second + 1e-30).log()
 
     def split_log_density(self, batch: Batch) -> Tensor:
