@@ -33,6 +33,8 @@ class Lights(NamedTuple):
     """By link: the further green that it could have if its queue needed it."""
     cost_veh: float = 0
     """The pedestrians who wait and the splits that are too long, as so many vehicles."""
+    responsive: bool = False
+    """Whether every green, and so the cycle, follows its queue."""
 
 
 class _Green(NamedTuple):
@@ -41,7 +43,7 @@ class _Green(NamedTuple):
     """When the phase is served."""
     most_s: float
     chance: float
-    """That it is called in a cycle."""
+    """That it comes up in a cycle."""
 
 
 class Actuation:
@@ -137,8 +139,9 @@ class Actuation:
                 if main or (ends_s and (self._phases[number].force_off or timing.force_off) == "fixed"):
                     most_s += (1 if main else SURE_PART) * max(0, ends_s[number] - change_s - time_s - most_s)
                 together = [each[-1] for each in sides] if number == side[-1] else [number]
-                gap_s = self._until_gap_s(number, together) + OTHER_RING_S * (len(together) > 1)
-                chances[number], green_s = (1, most_s) if main else self._served(timing, number, most_s, gap_s, cycle_s)
+                chances[number], green_s = (
+                    (1, most_s) if main else self._served(timing, number, together, most_s, cycle_s)
+                )
                 greens[number] = _Green(time_s, green_s, max(most_s, green_s), chances[number])
                 time_s += chances[number] * (green_s + change_s)
             crossed_s = max(crossed_s, time_s)
@@ -150,19 +153,25 @@ class Actuation:
                 greens[number] = _Green(from_s, green_s, max(most_s, green_s), chance)
         return crossed_s
 
-    def _served(
-        self, timing: RingTiming, number: int, most_s: float, gap_s: float, cycle_s: float
-    ) -> tuple[float, float]:
-        """The chance that a phase is called, and its mean green if it is."""
-        phasing, phase, ratio = self._phasing, self._phases[number], min(self.ratios[number], 0.9)
+    def _runs_in_full(self, timing: RingTiming, number: int) -> bool:
+        phasing = self._phasing
         extended = timing.free and not timing.as_found and number in phasing.extendable
         pretimed = phasing.present.pretimed if timing.as_found else phasing.pretimed
-        if pretimed or (phase.recall == "max" and not extended):
+        return pretimed or (self._phases[number].recall == "max" and not extended)
+
+    def _served(
+        self, timing: RingTiming, number: int, together: list[int], most_s: float, cycle_s: float
+    ) -> tuple[float, float]:
+        """The chance that a phase comes up, and its mean green if it does. It ends `together` with these phases."""
+        phasing, phase, ratio = self._phasing, self._phases[number], min(self.ratios[number], 0.9)
+        if self._runs_in_full(timing, number):
             return 1, most_s
+        gap_s = self._until_gap_s(number, together) + OTHER_RING_S * (len(together) > 1)
+        calls_veh_s = sum(self._flows_veh_s[other] for other in (together if phase.dual_entry else [number]))
         walks = phase.recall == "ped" or phase.rest_in_walk
         no_walk = 0 if walks else math.exp(-phasing.people_s.get(number, 0) * cycle_s)
         red_s = max(cycle_s - max(phase.min_green, ratio * cycle_s + gap_s), 0.2 * cycle_s)
-        chance = 1 if phase.recall != "none" else 1 - no_walk * math.exp(-self._flows_veh_s[number] * red_s)
+        chance = 1 if phase.recall != "none" else 1 - no_walk * math.exp(-calls_veh_s * red_s)
         queue_s = ratio * red_s / (1 - ratio) / max(chance, 0.01)
         # With random arrivals and headways of about 2 s, this is the spread of the time that a queue takes.
         spread_s = math.sqrt(2 * queue_s) / (1 - ratio) + 0.5 * gap_s + 0.1
@@ -192,9 +201,9 @@ class Actuation:
             )
             for number, split_s in timing.splits.items()
         )
-        return Lights(
-            colours, (most_s - seconds) @ self._worth, PERSON_VEH * waiting + IDLE_COST * self._all_veh_s * idle_s
-        )
+        cost_veh = PERSON_VEH * waiting + IDLE_COST * self._all_veh_s * idle_s
+        responsive = timing.free and not any(self._runs_in_full(timing, number) for number in self._phases)
+        return Lights(colours, (most_s - seconds) @ self._worth, cost_veh, responsive)
 
 
 def _excess(mean: float, spread: float) -> float:

@@ -1,8 +1,8 @@
 """Time-of-day plans: which hours of a design's counts get a plan, and when each plan starts. Nothing is simulated."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +25,7 @@ LONGEST_PEAK_S = 2 * HOUR_S  # a count up to this long has one plan
 SHORTEST_RUN_S = HOUR_S
 TRANSITION_S = 30  # a change of plan costs as much as doubling the delay for this long
 LEAST_GAIN = 0.003  # of the day's delay, for one more plan
+PROVED = 0.97  # a plan that won in simulation is taken to be this much better than the model makes it
 PARTS_OF_DAY = {0: "night", 6: "am", 10: "midday", 15: "pm", 19: "evening"}
 
 
@@ -44,38 +45,37 @@ class Day:
         """By the name of each plan to be made: the periods that it is tuned on."""
         if self._by_peak:
             return self._runs
-        hours: list[list[str]] = []
-        for run in self._runs.values():
-            hours.append([])
-            for period in run:
-                hours += [[]] * (self.length_s(hours[-1]) >= HOUR_S)
-                hours[-1].append(period)
-        models = {at: model for at, hour in enumerate(hours) if (model := self.model(hour))}
-        if not models:
-            return dict([next(iter(self._runs.items()))])
-        plans = []
-        for model in models.values():
-            tuner = Tuner(model, self.problem.sequences, self._freedom.shortest_cycle_s)
-            efficiency = np.ones(len(model.lanes))
-            plans.append(tuner.by_group([plan for _, plan in tuner.ranked(efficiency)], efficiency))
-        chosen = [hours[list(models)[at]] for at in self._worthwhile(self._costs(plans))]
-        return dict(zip(self._named(chosen), chosen, strict=True))
+        hours, _, costs = self._hourly
+        named: dict[str, list[str]] = {}
+        for row in self._worthwhile(costs) if hours else ():
+            named[self._name(hours[row][0], named)] = hours[row]
+        return named or dict([next(iter(self._runs.items()))])
 
-    def assigned(self, plans: Mapping[str, Plan]) -> dict[str, str]:
-        """By period: the plan to run, among those that were made for `windows`."""
+    def scheduled(self, searched: Mapping[str, Plan]) -> tuple[dict[str, Plan], dict[str, str]]:
+        """The plans to run, and the name of each period's.
+
+        A search may have fitted a plan so closely to its window that it fails at other hours, so the model's own
+        plans compete with it there.
+        """
         if self._by_peak:
-            return {period: name for name, run in self._runs.items() for period in run}
-        costs = self._costs(list(plans.values()))
-        for row, name in enumerate(plans):
-            # On its own hour a plan has been proved in simulation, which counts for more than the model.
-            costs[row, np.isin(list(self.spans_s), self.windows.get(name, []))] = 0
-        _, rows = self._cheapest(costs)
-        return {period: list(plans)[row] for period, row in zip(self.spans_s, rows, strict=True)}
+            return dict(searched), {p: name for name, run in self._runs.items() if name in searched for p in run}
+        hours, hourly, costs = self._hourly
+        costs = np.array([*PROVED * self._costs(list(searched.values())), *costs])
+        for row, name in enumerate(searched):
+            own = np.isin(list(self.spans_s), self.windows.get(name, []))
+            costs[row, own] = PROVED * costs[:, own].min(axis=0)
+        chosen, plans = self._worthwhile(costs), dict[str, Plan]()
+        for row in chosen:
+            at = row - len(searched)
+            name = list(searched)[row] if at < 0 else self._name(hours[at][0], plans)
+            plans[name] = searched[name] if at < 0 else hourly[at]
+        _, rows = self._cheapest(costs[chosen])
+        return plans, {period: list(plans)[row] for period, row in zip(self.spans_s, rows, strict=True)}
 
     def vehicles(self, periods: Sequence[str]) -> float:
         """Counted at all junctions together."""
         counts = ((p, j.volumes.get(p, {})) for j in self._whole.design.junctions.values() for p in periods)
-        return sum(sum(count.values()) * self.length_s([period]) / HOUR_S for period, count in counts)
+        return sum(sum(per_hour.values()) * self.length_s([period]) / HOUR_S for period, per_hour in counts)
 
     @property
     def _by_peak(self) -> bool:
@@ -86,14 +86,29 @@ class Day:
     def length_s(self, periods: Sequence[str]) -> int:
         return sum(self.spans_s[period][1] - self.spans_s[period][0] for period in periods)
 
-    def _named(self, hours: list[list[str]]) -> list[str]:
-        found, seen = [], Counter[str]()
-        for first, *_ in hours:
-            hour = self.spans_s[first][0] % names.DAY_S / HOUR_S
-            name = PARTS_OF_DAY[max(start for start in PARTS_OF_DAY if start <= hour)]
-            seen[name := first if self._whole.design.is_named(first) else name] += 1
-            found.append(name if seen[name] == 1 else f"{name}-{seen[name]}")
-        return found
+    def _name(self, period: str, taken: Collection[str]) -> str:
+        hour = self.spans_s[period][0] % names.DAY_S / HOUR_S
+        part = PARTS_OF_DAY[max(start for start in PARTS_OF_DAY if start <= hour)]
+        name = period if self._whole.design.is_named(period) else part
+        return next(free for free in chain([name], (f"{name}-{number}" for number in count(2))) if free not in taken)
+
+    @cached_property
+    def _hourly(self) -> tuple[list[list[str]], list[Plan], NDArray[np.float64]]:
+        """Each hour that has traffic, the model's plan for it, and that plan's costs."""
+        hours: list[list[str]] = []
+        for run in self._runs.values():
+            hours.append([])
+            for period in run:
+                hours += [[]] * (self.length_s(hours[-1]) >= HOUR_S)
+                hours[-1].append(period)
+        busy, plans = [], []
+        for hour in hours:
+            if model := self.model(hour):
+                tuner = Tuner(model, self.problem.sequences, self._freedom.shortest_cycle_s)
+                efficiency = np.ones(len(model.lanes))
+                busy.append(hour)
+                plans.append(tuner.by_group([plan for _, plan in tuner.ranked(efficiency)], efficiency))
+        return busy, plans, self._costs(plans)
 
     def _worthwhile(self, costs: NDArray[np.float64]) -> list[int]:
         """The rows to keep: each next one saves most, and those before may then give way to better ones."""

@@ -16,7 +16,7 @@ LANE = record(
 )
 TURN = record("lane link first_foe end_foe", "share headway_s")
 FEED = record("lane", "flow_veh_s travel_s")
-CLOCK = record("cycle_s master")  # signals keep in step if they have the same master
+CLOCK = record("cycle_s master responsive")  # signals keep in step if they have the same master
 RED, STOP, YELLOW, YIELD, PRIORITY = range(5)
 COLOURS = {"s": STOP, "y": YELLOW, "Y": YELLOW, "g": YIELD, "o": YIELD, "G": PRIORITY, "O": PRIORITY}
 
@@ -153,14 +153,14 @@ def _queue(
     reserve_veh_s: float,
     leaving: np.ndarray,
     period_s: float,
-    is_free: bool,
+    responsive: int,
 ) -> tuple:
     """Delay per vehicle, and its penalty for stops and spilling back. `leaving` gets the departures, of mean 1."""
     flow_veh_s, usual_veh_s = lane["flow_veh_s"], max(capacity.mean(), 1e-4)
     capacity_veh_s = max(usual_veh_s + reserve_veh_s - UNUSED_VEH / len(arriving), 0.5 * usual_veh_s)
     load = flow_veh_s / capacity_veh_s
     randomness = 8 * RANDOMNESS * load / (capacity_veh_s * period_s)
-    if is_free:  # greens follow the queues, until they reach their maximum
+    if responsive:  # greens follow the queues, until they reach their maximum
         randomness *= min(1.0, FREE_RANDOMNESS + 2 * (1 - FREE_RANDOMNESS) * max(0.0, load - 0.5))
     overflow_s = period_s / 4 * (load - 1 + math.sqrt((load - 1) ** 2 + randomness))
     served = min(1.0, 0.99 * usual_veh_s / flow_veh_s)
@@ -205,7 +205,6 @@ def update(
         cycle_s, first, end = clocks[signal].cycle_s, first_lanes[signal], first_lanes[signal + 1]
         if not cycle_s:
             continue
-        is_free = clocks[signal].master == signal
         arriving, capacity, costs = np.empty((end - first, cycle_s)), np.empty(cycle_s), np.zeros(end - first)
         # Turns that give way can only be worked out once the streams against them are known.
         for opposed in (False, True):
@@ -224,7 +223,13 @@ def update(
                     reserve_veh_s += turn.share * reserves_s[signal, turn.link] / turn.headway_s
                 reserve_veh_s *= efficiency[number] * min(lane.flare_share, 1) / cycle_s
                 delay_s[number], penalty_s = _queue(
-                    lane, arriving[number - first], capacity, reserve_veh_s, leaving[number], period_s, is_free
+                    lane,
+                    arriving[number - first],
+                    capacity,
+                    reserve_veh_s,
+                    leaving[number],
+                    period_s,
+                    clocks[signal].responsive,
                 )
                 over_veh = max(0.0, delay_s[number] - lane.ceiling_s) * max(lane.flow_veh_s, LEAST_VOICE_VEH_S)
                 lost_veh = (delay_s[number] + penalty_s) * lane.flow_veh_s * lane.weight

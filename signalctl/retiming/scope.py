@@ -61,7 +61,7 @@ class DesignScope(Scope):
 
     def retimed(self, plans: Mapping[str, Plan]) -> Retimed:
         site, day = self._site, self._day
-        assigned = {period: name for period, name in day.assigned(plans).items() if name in plans}
+        plans, assigned = day.scheduled(plans)
         design = retimed_design(site, self._whole, plans, assigned)
         cabinets = {
             names.sumo_id(signal.name): signal.cabinet(

@@ -78,6 +78,6 @@ class Traffic:
         lights, offset_s = self._lights[signal, :links], timing.offset_s % cycle_s
         lights[:, offset_s:cycle_s] = shown.colours[:, : cycle_s - offset_s]
         lights[:, :offset_s] = shown.colours[:, cycle_s - offset_s :]
-        self.timings[signal], self._clocks[signal] = timing, (cycle_s, signal if timing.free else -1)
+        self.timings[signal], self._clocks[signal] = timing, (cycle_s, signal if timing.free else -1, shown.responsive)
         self._reserves_s[signal, :links], self._other_veh[signal] = shown.reserve_s, shown.cost_veh
         self._other_veh[signal] += timing.free * self.model.free_bias_veh[signal]

@@ -27,18 +27,18 @@ def test_plans_change_when_the_traffic_does(designed):
     assert max(morning) < "08:30" <= min(later)
     assert len(Day(site, whole, Freedom(most_plans=1)).windows) == 1
 
-    [phasing] = Problem.of(site, Freedom(keep_pretimed=True), whole).sequences
+    [phasing] = day.problem.sequences
     east = next(number for number, phase in phasing.phases.items() if "EBT" in phase.protects)
-    with_east = {
-        number: number == east or whole.signals[0].timing.concurrent(number, east) for number in phasing.phases
-    }
-    plans = {
-        name: (phasing.split(70, {number: 4 if is_east == wanted else 1 for number, is_east in with_east.items()}),)
-        for name, wanted in (("north", False), ("east", True))
-    }
-    junction = retimed_design(site, whole, plans, day.assigned(plans)).junctions["A"]
-    assert junction.schedule == {"06:00": "east", "08:30": "north"}
-    assert junction.plans["east"].splits[east] > 2 * junction.plans["north"].splits[east]
+    junction = retimed_design(site, whole, *day.scheduled({})).junctions["A"]
+    assert list(junction.schedule)[:2] == ["06:00", "08:30"]
+    first, second, *_ = (junction.plans[name] for name in junction.schedule.values())
+    assert first.splits[east] / first.cycle > 0.5 > second.splits[east] / second.cycle
+
+    # A search on the morning alone may come up with a plan that starves the later traffic.
+    single = Day(site, whole, Freedom(keep_pretimed=True, most_plans=1))
+    starving = (phasing.split(120, {n: float("EBT" in phase.protects) for n, phase in phasing.phases.items()}),)
+    plans, _ = single.scheduled(dict.fromkeys(single.windows, starving))
+    assert len(plans) == 1 and starving not in plans.values()
 
 
 def test_a_schedule_and_the_plans_for_other_hours_stay(designed):
