@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 
 from signalctl.design import names
 from signalctl.design.drivers import Driver, Mix
-from signalctl.design.layout import Layout, Path
+from signalctl.design.layout import Layout, Path, Place
 from signalctl.design.legs import Leg
 from signalctl.design.model import BusLine, DesignError
 from signalctl.design.routes import Trip, find_trips
@@ -22,6 +22,12 @@ PEDESTRIANS_PER_HOUR = 20
 WARMUP_STEP_S, LONGEST_WARMUP_S = 300, 1800
 KERB_M = 2  # people set out and arrive this far from the corner
 BUS_STOP_M = (15, 35)  # past the junction
+
+
+def pedestrians_per_hour(place: Place, heading: str, period: str) -> float:
+    """Across one leg, as counted or else as assumed."""
+    counted = place.junction.pedestrians.get(period, {})
+    return counted.get(heading, PEDESTRIANS_PER_HOUR) if heading in place.crosswalks else 0
 
 
 class Demand:
@@ -125,7 +131,7 @@ class Demand:
         begin_s, end_s = self.spans_s[period]
         for place in self.layout.places.values():
             for heading in place.crosswalks:
-                per_hour = place.junction.pedestrians.get(period, {}).get(heading, PEDESTRIANS_PER_HOUR)
+                per_hour = pedestrians_per_hour(place, heading, period)
                 leg = place.legs[heading]
                 kerbs = (self.layout.inbound[leg].edges[-1], -KERB_M), (self.layout.outbound[leg].edges[0], KERB_M)
                 for way, ((start, start_m), (end, end_m)) in enumerate([kerbs, kerbs[::-1]] if per_hour else []):

@@ -7,6 +7,7 @@ from itertools import permutations
 from typing import Any, NamedTuple
 
 from signalctl.design import capacity, names
+from signalctl.design.demand import pedestrians_per_hour
 from signalctl.design.layout import Place
 from signalctl.design.legs import Leg
 from signalctl.design.model import Design
@@ -169,7 +170,7 @@ class _Junction:
         if turn and not (permitted or protected) and self._services[turn].volume_vph > 0:
             return None
         kerb = next((leg.exits[name[2:]].heading for name in sides["right"]), "")
-        people = [counts.get(kerb, 0) for counts in self._place.junction.pedestrians.values()]
+        people = [pedestrians_per_hour(self._place, kerb, period) for period in self._design.simulated_s]
         return _UNADJUSTED | {
             "direction": direction,
             **{f"volume_{side}": sum(self._services[name].volume_vph for name in own) for side, own in sides.items()},

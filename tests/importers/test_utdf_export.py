@@ -173,6 +173,16 @@ def test_a_typed_design_becomes_a_whole_file(tmp_path, plan):
         ((500, 80),),
     )
     assert ",'=5th St" in (tmp_path / "plan.csv").read_text()
+    assert back.junctions["1"].pedestrians["peak"] == {"NB": {"am": 30, "pm": 20}[plan]}
+
+
+def test_a_link_to_the_edge_is_filed_under_its_own_heading(tmp_path):
+    write_utdf(parse_design(yaml.safe_load(TYPED), "typed"), tmp_path / "plan.csv")
+    rows = list(csv.reader((tmp_path / "plan.csv").read_text().splitlines()))
+    header = rows[rows.index(["[Links]"]) + 2]
+    origins = {row[1]: dict(zip(header[2:], row[2:], strict=False)) for row in rows if row[:1] == ["Up ID"]}
+    for inwards, outwards in (("NB", "SB"), ("SB", "NB"), ("EB", "WB")):
+        assert origins[origins["1"][inwards]][outwards] == "1"
 
 
 @pytest.mark.parametrize("saved_as", ["semicolons", "utf-16", "xlsx", "cp1252"])

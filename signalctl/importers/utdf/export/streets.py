@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import count, pairwise
 
 from signalctl.design.defaults import Completed
+from signalctl.design.demand import pedestrians_per_hour
 from signalctl.design.layout import LEG_M, Place
 from signalctl.design.legs import Leg
 from signalctl.design.model import Design, Lane
@@ -58,7 +59,7 @@ def pedestrian_calls(done: Completed, ids: dict[str, int], plan: str | None) -> 
     for signal in done.signals:
         for number, phase in signal.timing.phases.items():
             if walks := [signal.locate(name) for name in phase.crosswalks]:
-                people = sum(_hourly(place.junction.pedestrians, heading, periods) for place, heading in walks)
+                people = sum(_people(place, heading, periods) for place, heading in walks)
                 yield Cell("Phases", ids[signal.name], "PedCalls", f"D{number}"), people
 
 
@@ -75,7 +76,7 @@ def _line(design: Design, leg: Leg) -> list[Point]:
 
 
 def _heading(start: Point, end: Point) -> str:
-    return HEADINGS[round(bearing_deg(start, end) / 45) % 8]
+    return HEADINGS[round((90 - bearing_deg(start, end)) / 45) % 8]
 
 
 def _node(node: int, kind: int, at: Point, name: str = "") -> Records:
@@ -114,6 +115,10 @@ def _hourly(counts: dict[str, dict[str, float]], name: str, periods: dict[str, f
     return round(sum(share * counts.get(period, {}).get(name, 0) for period, share in periods.items()))
 
 
+def _people(place: Place, heading: str, periods: dict[str, float]) -> int:
+    return round(sum(share * pedestrians_per_hour(place, heading, period) for period, share in periods.items()))
+
+
 def _owner(lane: Lane) -> str:
     """A shared lane counts once: under the through movement, or else the left turn."""
     return next(turn for turn in ("T", "L", "R", *TURNS) if turn in lane.turns)
@@ -137,7 +142,7 @@ def _lane_group(
         "SatFlow": junction.saturation_flow.get(movement, 0) * len(lanes) or None,
         "Allow RTOR": int(leg.approach.right_on_red),
         "Volume": _hourly(junction.volumes, movement, periods),
-        "Peds": _hourly(junction.pedestrians, leg.exits[turn].heading, periods) if turn != "T" else 0,
+        "Peds": _people(place, leg.exits[turn].heading, periods) if turn != "T" else 0,
         "PHF": 1,
         "Growth": 100,
         "HeavyVehicles": junction.trucks.get(movement, design.trucks),
