@@ -12,6 +12,11 @@ def as_text(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
+def as_typed(cell: str) -> str:
+    """The text that `as_text` made this of."""
+    return cell[1:] if as_text(cell[1:]) == cell else cell
+
+
 def write_csv(path: Path, table: pd.DataFrame) -> None:
     text_columns = table.select_dtypes(exclude=["number", "bool"])
     safe = table.assign(**{str(name): column.map(as_text) for name, column in text_columns.items()})

@@ -82,8 +82,10 @@ def _of_study(folder: Path, only: Sequence[str], seed: int | None) -> list[Store
 def _finished(table: Path) -> "pd.DataFrame":
     import pandas as pd
 
+    from signalctl.csv_file import as_typed
+
     try:
-        runs = pd.read_csv(table, dtype=str, keep_default_na=False)
+        runs = pd.read_csv(table, dtype=str, keep_default_na=False).map(as_typed)
         runs = runs[(runs["folder"] != "") & (runs["delay_s"] != "")]
         keys = runs.loc[:, :"agent"]
         figures = runs.reindex(columns=["seed", "delay_s", "violations", "locked_up"]).apply(pd.to_numeric)

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from signalctl.agents import Agent
+from signalctl.csv_file import write_csv
 from signalctl.episode.run import run_episode
 from signalctl.errors import InputError
 from signalctl.replay.clip import record
@@ -98,6 +99,12 @@ def test_alternatives_are_shown_by_their_scenarios(tmp_path):
     assert window_s(runs, None, None) == (0, 90)
     with pytest.raises(InputError, match="0 to 90 s"):
         window_s(runs, 100, None)
+
+
+def test_a_name_that_starts_like_a_formula_is_shown_as_it_was_typed(tmp_path):
+    shown = study(tmp_path, {("now", "shipped"): [30], ("+20 %", "shipped"): [40]})
+    write_csv(tmp_path / "runs.csv", pd.read_csv(tmp_path / "runs.csv"))
+    assert shown(["+20 %"]) == [("+20 %", 1)]
 
 
 def test_the_command_leaves_one_small_gif(command, crossroads, tmp_path):
