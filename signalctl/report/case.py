@@ -31,8 +31,9 @@ def drawn_cases(results: Results, values: Values) -> Iterator["Case"]:
         first, *others = (
             Side(run.agent, runs[runs.agent == run.agent], run.seed, results.out) for run in drawn.itertuples()
         )
+        units = next((side.drawing.units for side in (first, *others) if side.drawing), METRIC)
         for pair in [[first, other] for other in others] or [[first]]:
-            yield Case(results, label, pair, values)
+            yield Case(results, label, pair, values, units)
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Case:
     pair: Sequence[Side]
     """The baseline, and the one that is set beside it, if any."""
     values: Values
+    units: Units
 
     @property
     def agents(self) -> list[str]:
@@ -90,10 +92,6 @@ class Case:
     def drawings(self) -> list[Drawing]:
         return [side.drawing for side in self.sides if side.drawing]
 
-    @property
-    def units(self) -> Units:
-        return self.drawings[0].units if self.drawings else METRIC
-
     @cached_property
     def groups(self) -> pd.DataFrame:
         return gains.groups(*self.pair) if len(self.pair) > 1 else pd.DataFrame()
@@ -133,7 +131,7 @@ class Case:
         aligned = tables.aligned([side.places for side in self.sides]) if self.sides else []
         for table in aligned if self.drawings else ():
             streets = table[table.street != ""].groupby("signal").street.agg(lambda own: " & ".join(own.unique()))
-            crossing = table.signal.map(streets).fillna("")
+            crossing = table.signal.map(streets).astype(object).fillna("")
             table["title"] = (table.title + ", " + crossing.where(crossing != table.signal, "")).str.strip(", ")
             table["called"] = table.called.where(table.signal == table.tag, table.signal)
         return {side.label: table for side, table in zip(self.sides, aligned, strict=True)}

@@ -108,6 +108,14 @@ def test_the_inputs_are_the_users_own_with_the_change_marked(results):
     assert "Main and Fifth: existing, build, growth 1 signal · 16:30 to 16:45" in words(results)
 
 
+def test_alternatives_without_a_signal_keep_the_units_of_the_others(tmp_path):
+    street = "units: us\nwarmup: 0\njunctions: {x: {control: %s, volumes: {07:00-07:03: {NBL: 200, EBT: 400}}}}"
+    for name in (names := ["roundabout", "signs", "signal"]):
+        (tmp_path / f"{name}.yaml").write_text(street % name)
+    page = words(signalctl.compare([tmp_path / f"{n}.yaml" for n in names], seeds=1, out=tmp_path / "out", workers=1))
+    assert "gallons" in page and "litre" not in page and "0 signals" not in page
+
+
 def test_a_queue_is_set_against_its_bay(results):
     left = table(results, "movements").set_index(["scenario", "bound", "turn"]).loc["existing", "EB", "left"]
     assert left.bay_m == pytest.approx(50 * 0.3048) and left.queue_p95_m > left.bay_m
