@@ -41,7 +41,7 @@ def episodes(folder: Path, out: Path) -> dict[str, pd.DataFrame]:
         for agent in (
             ("max-pressure", "adaptive", "tmrl") if name not in ("cologne1", "cologne3", "ingolstadt1") else ()
         ):
-            options = [f"--end={scenario.end_s}"] if scenario.end_s else ["--set=rules.yellow_s=3"]
+            options = [f"--end={scenario.end_s}"] if scenario.end_s else []
             timed([*SIGNALCTL, "run", scenario.sumocfg, "--agent", agent, *options, "--out", "episode"], out)
             result = json.loads((out / "episode" / "result.json").read_text())
             row = ratios.setdefault(name, {"In SUMO's steps, s": f"{result['sumo_s']:.1f}"})

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pandas as pd
-from real_scenarios import RESCO, real_scenarios
+from real_scenarios import RESCO, corridors, real_scenarios
 
 from signalctl.scenario.spec import Scenario, load
 from signalctl.study import plan
@@ -38,9 +38,6 @@ def agents(folder: Path, out: Path) -> dict[str, pd.DataFrame]:
     summary, runs = results.summary, results.runs.groupby(["scenario", "agent"], sort=False)
     assert not results.runs.violations.any(), "an agent broke a rule"
     worst_s, locked = runs.delay_s.max(), runs.locked_up.sum().map(lambda count: f", {count:.0f} locked" * bool(count))
-    # None of these networks has pedestrians, so the bundled junction and Bologna with crossings stand in.
-    walking = {"junction": load("junction")} | real_scenarios(folder, ["bologna-acosta-persons"])
-    walked = study(walking, HEADLINE, FEWER_SEEDS, out / "pedestrians").summary
     return {
         "headline": by_agent(summary, seconds(summary.delay_s))[HEADLINE],
         "delay": by_agent(summary, seconds(summary.delay_s) + summary.delay_s_ci95.map(" ± {:.1f}".format)),
@@ -48,11 +45,24 @@ def agents(folder: Path, out: Path) -> dict[str, pd.DataFrame]:
             summary, seconds(worst_s) + (worst_s / runs.delay_s.median()).map(" ({:.2f})".format) + locked
         ),
         "buses": by_agent(summary, seconds(summary.bus_delay_s)).dropna(),
-        "pedestrians": by_agent(walked, seconds(walked.delay_s) + " / " + seconds(walked.pedestrian_delay_s)),
     }
+
+
+def people(folder: Path, out: Path) -> dict[str, pd.DataFrame]:
+    """The agencies' corridors, and the other networks that have pedestrians."""
+    scenarios = corridors(folder.parent / "utdf", out / "designs") | {"junction": load("junction")}
+    scenarios |= real_scenarios(folder, ["bologna-acosta-persons"])
+    results = study(scenarios, ["shipped", "tmrl"], FEWER_SEEDS, out / "people")
+    assert not results.runs.violations.any(), "an agent broke a rule"
+    summary, figures = (
+        results.summary,
+        {"vehicles": "delay_s", "pedestrians": "pedestrian_delay_s", "buses": "bus_delay_s"},
+    )
+    tables = (by_agent(summary, seconds(summary[figure])).add_prefix(f"{who}, ") for who, figure in figures.items())
+    return {"people": pd.concat(tables, axis=1)}
 
 
 def failed_loops(folder: Path, out: Path) -> dict[str, pd.DataFrame]:
     scenarios = real_scenarios(folder, RESCO, detector_faults=[fault.model_dump() for fault in FAULTS])
-    summary = study(scenarios, ["shipped", "adaptive", "tmrl"], FEWER_SEEDS, out / "faults").summary
+    summary = study(scenarios, ["shipped", "tmrl"], FEWER_SEEDS, out / "faults").summary
     return {"faults": by_agent(summary, seconds(summary.delay_s) + summary.delay_s_ci95.map(" ± {:.1f}".format))}

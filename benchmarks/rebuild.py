@@ -22,6 +22,7 @@ ROOT = Path(__file__).parent.parent
 SUMO_RL = "sumo-rl==1.4.5"
 PARTS = {
     "delay": delays.agents,
+    "people": delays.people,
     "faults": delays.failed_loops,
     "queues": queues.tables,
     "episodes": commands.episodes,
