@@ -31,6 +31,7 @@ def send(now: int, model: Record, sent: np.ndarray) -> None:
 @fast_kernel
 def platoons(
     now: int,
+    tick_s: float,
     routes: np.ndarray,
     kept: np.ndarray,
     sent: np.ndarray,
@@ -45,7 +46,7 @@ def platoons(
         mean = route.share * kept[route.lane].rate
         if mean < 0.003:
             continue
-        way = min(int(way_s(route)), RING - FARTHEST - 2)
+        way = min(int(way_s(route) / tick_s), RING - FARTHEST - 2)
         total, flow, trusted, mixing = total + mean, mean, trust, 1 / (1 + DISPERSION * way)
         for tick in range(min(len(coming), FARTHEST)):
             flow += mixing * (route.share * sent[route.lane, (now + RING + tick - way) % RING] - flow)

@@ -35,6 +35,7 @@ class Planner:
         self.sent = np.zeros((len(lanes), records.RING), np.float32)
         self._groups = np.zeros(len(network.service), np.int64)
         plans = np.zeros(len(spans), records.PLAN)
+        plans["tick_s"] = network.tick_s
         for number, signal in enumerate(network.signals):
             own = network.lanes_of(number)
             if len(network.lanes[own]) > MOST_STREAMS:
@@ -110,7 +111,8 @@ def _update(
 @fast_kernel
 def _add_put_off(plan: Record, holding: Record) -> None:
     """Putting a change off by one more second always costs little, so an agent that does runs up a growing debt."""
-    plan.put_off = INTEREST * plan.put_off + holding.cost - plan.cost if holding.cost > plan.cost else 0.0
+    debt = min(INTEREST * plan.put_off + holding.cost - plan.cost, UNTRIED / 2)
+    plan.put_off = debt if holding.cost > plan.cost else 0.0
     holding.cost = plan.cost + plan.put_off
 
 

@@ -15,7 +15,7 @@ OPEN = -1  # a stage's duration or phase that is left to the rule of thumb
 
 # By signal. `least_cycle`: at minimum greens; `work_s`: what its queues lately needed to clear; `load`: 0 to 1;
 # `put_off`: what it has cost so far to hold this phase against the plan.
-PLAN = record("stages least_cycle draws", "work_s load cost put_off")
+PLAN = record("stages least_cycle draws", "tick_s work_s load cost put_off")
 # A stage runs from the start of the change into its phase. The first is the present one, and runs from now.
 STAGE = record("phase duration")
 CHOICE = record(reals="cost rating load")

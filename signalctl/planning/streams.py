@@ -27,7 +27,7 @@ def fill(
     """`kept` is the planner's own record of every lane."""
     first, lanes = span.first_lane, traffic.lanes[span.first_lane : span.first_lane + span.lanes]
     model.lanes, model.streams, model.turners, model.crossings = span.lanes, span.lanes, 0, 0
-    _fill_flows(span, traffic, flows)
+    _fill_flows(span, traffic, plan.tick_s, flows)
     _set_view(lanes, kept[first:], plan, model, flows[: span.phases], settings)
     coming, upstream_rate = model.coming[: model.horizon + TICKS - FARTHEST], 0.0
     for stream in range(span.lanes):
@@ -38,7 +38,9 @@ def fill(
         approach = traffic.approaches[lane.approach]
         if at == approach.first_lane:
             routes = traffic.routes[own.first_route : own.first_route + own.routes]
-            upstream_rate = platoons(lights.now, routes, kept, sent, settings.neighbours, model.view_s, coming)
+            upstream_rate = platoons(
+                lights.now, plan.tick_s, routes, kept, sent, settings.neighbours, model.view_s, coming
+            )
         _set_costs(stream, at, traffic, kept, model, settings)
         approach_rate = 0.01
         for beside in kept[approach.first_lane : approach.first_lane + approach.lanes]:
@@ -49,7 +51,7 @@ def fill(
         _add_turner(stream, lane, span, traffic.approaches, model)
         if lane.priority > 0.5 and model.streams < MOST_STREAMS:
             _add_turner(model.streams, lane, span, traffic.approaches, model)
-            _add_priority(stream, lane, model, flows[: span.phases], settings)
+            _add_priority(stream, lane, plan.tick_s, model, flows[: span.phases], settings)
     model.width, waiting = -(-model.streams // 8) * 8, 3.0
     for stream in range(model.streams, model.width):
         model.waiting[stream] = model.weight[stream] = model.stop[stream] = model.spillback[stream] = 0
@@ -59,14 +61,14 @@ def fill(
 
 
 @fast_kernel
-def _fill_flows(span: Record, traffic: Traffic, flows: np.ndarray) -> None:
+def _fill_flows(span: Record, traffic: Traffic, tick_s: float, flows: np.ndarray) -> None:
     for stream in range(span.lanes):
         lane = traffic.lanes[span.first_lane + stream]
         # The longer a lane has stalled, the less likely it is to start again by itself.
         stuck = min(1.0, 0.7 + lane.stalled_s / 50)
         for phase in range(span.phases):
             row, cell = flows[phase], span.first_service + phase * span.lanes + stream
-            flow = traffic.discharge[cell].flow_veh_s * (not lane.is_crossing)
+            flow = traffic.discharge[cell].flow_veh_s * tick_s * (not lane.is_crossing)
             row.flow[0, stream], row.flow[1, stream] = flow * (1 - stuck * traffic.discharge[cell].blocked), flow
             row.opposed[stream], row.group[stream] = traffic.service[cell].opposed, traffic.groups[cell]
 
@@ -143,14 +145,14 @@ def _add_crossing(stream: int, own: Record, model: Record, settings: Record) -> 
 
 
 @fast_kernel
-def _add_priority(stream: int, lane: Record, model: Record, flows: np.ndarray, settings: Record) -> None:
+def _add_priority(stream: int, lane: Record, tick_s: float, model: Record, flows: np.ndarray, settings: Record) -> None:
     """A copy of the lane with only the bus and those ahead of it, who share its weight."""
     copy, model.streams = model.streams, model.streams + 1
     ahead = min(lane.priority_behind, lane.queue + lane.approaching)
     model.waiting[copy], model.weight[copy] = ahead, settings.priority * lane.priority / (1 + ahead)
     model.stop[copy], model.spillback[copy] = model.stop[stream] * model.weight[copy], 0
     for tick in range(model.horizon + TICKS - FARTHEST):
-        model.due[tick, copy] = tick > lane.priority_due_s
+        model.due[tick, copy] = tick * tick_s > lane.priority_due_s
     for row in flows:
         row.flow[0, copy], row.flow[1, copy] = row.flow[0, stream], row.flow[1, stream]
         row.opposed[copy], row.group[copy] = row.opposed[stream], row.group[stream]

@@ -69,7 +69,7 @@ def cost_meter(loop: ControlLoop, reward: Reward) -> Callable[[], np.ndarray]:
     terms = [(lane.signal, number, 1.0) for number, lane in enumerate(network.lanes)]
     for source, approach, route in network.routes if reward == "pressure" else ():
         onward = [network.lane_numbers[lane.getID()] for lane in network.approaches[approach].lanes]
-        # A way back to the same signal, by a U-turn at a street's end, would cancel its own queue.
+        # A way back to the same signal, as between its joined junctions, would cancel its own queue.
         if (signal := network.lanes[source].signal) != network.lanes[onward[0]].signal:
             terms += [(signal, lane, -route.share / len(onward)) for lane in onward]
     signals, lanes, weights = map(np.array, zip(*terms, strict=True))

@@ -206,7 +206,7 @@ def test_the_oncoming_stream_ends_with_a_permissive_turn(crossroads):
         ("rrryyyrrryyy", 3),
     ]
     (log,), _ = drive(Site.of(load(crossroads(program))), [("stay", 1, 12)])
-    assert [state for _, state in log] == ["GGgrrrGGgrrr", "yygrrryyyrrr", "GGGrrrrrrrrr"]
+    assert [state for _, state in log] == ["GGgrrrGGgrrr", "yyyrrryyyrrr", "GGGrrrrrrrrr"]
 
 
 def test_rules_that_cannot_all_hold_are_refused(crossroads):

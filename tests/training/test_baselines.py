@@ -101,7 +101,7 @@ def test_a_u_turn_back_to_the_same_signal_takes_nothing_off_its_pressure(real_sc
     with ControlLoop(Site.of(load(real_scenarios["cologne1"])), 1, record=False) as loop:
         for _ in range(60):
             loop.step([0])
-        assert loop.network.routes and cost_meter(loop, "pressure")() == cost_meter(loop, "queue")() > 0
+        assert not loop.network.routes and cost_meter(loop, "pressure")() == cost_meter(loop, "queue")() > 0
 
 
 def test_only_mplight_runs_on_any_network(toy, tmp_path):

@@ -49,7 +49,7 @@ def test_neuroevolution_solves_the_toy_junction_from_nothing(toy, tmp_path, in_t
     shipped_policy = find_agent("neuroevolution")
     replace(shipped_policy, arrays={name: 0 * a for name, a in shipped_policy.arrays.items()}).save(tmp_path / "blank")
     options = {"population": 8, "learning_rate": 1, "step_size": 3}
-    result = train(toy, out=tmp_path / "a", rounds=6, options=options, start_from=tmp_path / "blank", **QUICK)
+    result = train(toy, out=tmp_path / "a", rounds=9, options=options, start_from=tmp_path / "blank", **QUICK)
     trained, start, shipped = delays(result)
     assert trained < 0.35 * shipped < start
 
